@@ -1,9 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { licencesOf } from './licences.ts';
 
-const BUNDLED = ['preact', 'uplot', 'diff', '@fontsource-variable/inter'];
-
-await build({
+const { metafile } = await build({
   entryPoints: ['ui/main.tsx', 'ui/index.html', 'ui/icon.svg'],
   outdir: 'dist/ui',
   bundle: true,
@@ -11,7 +10,6 @@ await build({
   format: 'esm',
   target: 'es2023',
   loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
+  metafile: true,
 });
-
-const licences = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`);
-writeFileSync('dist/ui/licences.txt', licences.join('\n\n'));
+writeFileSync('dist/ui/licences.txt', licencesOf(metafile));

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
 import Fastify, { errorCodes, type FastifyReply, type FastifyRequest } from 'fastify';
 import { GateError } from '../core/errors.ts';
@@ -26,6 +27,9 @@ import { runRoute } from './routes/run.ts';
 import { telemetryRoutes } from './routes/telemetry.ts';
 import { toolRoutes } from './routes/tools.ts';
 import { uiRoutes } from './routes/ui.ts';
+
+/** The same folder from src/ and from dist/. `npm run build:ui` fills it. */
+const UI_FOLDER = fileURLToPath(new URL('../../dist/ui', import.meta.url));
 
 /** Assembles the routes. Listening and shutting down are in gateway.ts. */
 export async function buildApp(parts: Parts, drain: Drain): Promise<App> {
@@ -75,7 +79,7 @@ export async function buildApp(parts: Parts, drain: Drain): Promise<App> {
   adminKeyRoutes(app, { ...parts, onChange });
   adminApprovalRoutes(app, { ...parts, onChange });
   adminCheckRoutes(app, parts);
-  uiRoutes(app);
+  uiRoutes(app, UI_FOLDER);
   telemetryRoutes(app, parts);
   healthRoutes(app, parts, () => drain.announced);
   return app;

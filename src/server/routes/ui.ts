@@ -1,9 +1,5 @@
-import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import type { App } from '../app-type.ts';
-
-/** The same folder from src/ and from dist/. `npm run build:ui` fills it. */
-const root = fileURLToPath(new URL('../../../dist/ui', import.meta.url));
 
 const HEADERS = {
   'content-security-policy': [
@@ -19,7 +15,7 @@ const HEADERS = {
 };
 
 /** The dashboard's files are public, since they hold no data. Its links are relative, so a proxy may add a prefix. */
-export function uiRoutes(app: App): void {
+export function uiRoutes(app: App, root: string): void {
   app.register(async (scope) => {
     await scope.register(fastifyStatic, { root, serve: false });
     const options = { config: { access: 'public' }, schema: { hide: true } } as const;
