@@ -1,9 +1,19 @@
+import { once } from 'node:events';
 import { type Server, ServerResponse } from 'node:http';
 import { Server as Listener, type Socket } from 'node:net';
 
 /** An idle connection stays this long, since a request may be on its way. */
 const GRACE_MS = 500;
 const SWEEP_MS = 100;
+
+/** An event of the server. Whoever listens to it takes on the job of closing the port. */
+export const CLOSE_PORT = 'closePort';
+
+/** The HTTP server's own `close` would also cut the idle connections. */
+export function stopListening(server: Server, onClosed?: () => void): Server {
+  Listener.prototype.close.call(server, onClosed);
+  return server;
+}
 
 /** Ends a server's connections without failing a request. It costs a request one test of a flag. */
 export class Drain {
@@ -44,8 +54,8 @@ export class Drain {
       },
       grace ? GRACE_MS : SWEEP_MS,
     );
-    // The HTTP server's own `close` would cut the idle connections now.
-    const closed = new Promise((resolve) => Listener.prototype.close.call(server, resolve));
+    const closed = once(server, 'close');
+    if (!server.emit(CLOSE_PORT)) stopListening(server);
     if (!grace) server.closeIdleConnections();
     await closed;
     clearInterval(sweep);

@@ -68,11 +68,33 @@ it('shares a rate, a budget and the held bytes, and drains every worker', async 
   const streams = await times(4, (user) => open(gateway.url, { stream: true, max_tokens: 40, user: `${user}` }));
   // As from a terminal, which signals every process of the group.
   for (const { pid } of [...gateway.logged('worker started'), gateway.process]) process.kill(pid, 'SIGINT');
-  // Node's primary may accept a connection just as its last worker stops listening, and then never answers it.
-  const probe = () => fetch(`${gateway.url}/readyz`, { signal: AbortSignal.timeout(500) });
+  const probe = () => fetch(`${gateway.url}/readyz`);
   await vi.waitFor(() => expect(probe()).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } }), 10_000);
   signals.emit('finish');
   for (const stream of streams) expect(await text(stream)).toContain('[DONE]');
   expect(await gateway.exit).toEqual([0, null]);
   expect(gateway.logged('draining')).toHaveLength(1);
+});
+
+it('leaves no connection hanging as the port closes', async () => {
+  const signals = new EventEmitter();
+  const last = waiting(() => once(signals, 'finish'));
+  const provider = await providerFor(last, last, { text: 'Hi.' });
+  const gateway = await served({ upstream: provider.url, args, config: { timeouts: { drainSeconds: 60 } } });
+  // These keep both workers running, since an exit would end a hanging connection too.
+  const streams = [await open(gateway.url, { stream: true }), await open(gateway.url, { stream: true })];
+  const endings: string[] = [];
+  const knocking = times(8, async () => {
+    while (!endings.includes('ECONNREFUSED')) {
+      const { code } = await send(gateway.url).catch((error) => error);
+      endings.push(code ?? 'served');
+    }
+  });
+  await vi.waitUntil(() => endings.length > 50, 20_000);
+
+  gateway.process.kill('SIGTERM');
+  await knocking;
+  signals.emit('finish');
+  for (const stream of streams) expect(await text(stream)).toContain('[DONE]');
+  expect(await gateway.exit).toEqual([0, null]);
 });

@@ -21,6 +21,8 @@ export type PrimaryCalls = {
     deadline: number;
   }): { message: string; retryAfterSeconds: number | undefined } | undefined;
   scrape(nothing: undefined): string;
+  /** Asks for no more connections. The port closes with the last worker to leave. */
+  leave(nothing: undefined): void;
 };
 
 /** What the primary asks of a worker. */

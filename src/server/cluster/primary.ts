@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import cluster from 'node:cluster';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
@@ -18,6 +19,8 @@ export class Primary {
   readonly #writeLines: (lines: string) => void;
   readonly #pacers: ReadonlyMap<string, Pacer | undefined>;
   readonly #metrics = new SummedMetrics();
+  /** Unlike `cluster.workers`, it keeps those that are draining. */
+  readonly #processes = new Set<ChildProcess>();
   #stopping = false;
 
   constructor(config: Config, log: Log, writeLines: (lines: string) => void) {
@@ -44,18 +47,20 @@ export class Primary {
   /** Resolves when every worker has drained and its last line is written. */
   async stop(signal: NodeJS.Signals): Promise<void> {
     this.#stopping = true;
-    const processes = Object.values(cluster.workers ?? {}).flatMap((worker) => worker?.process ?? []);
-    await Promise.all(processes.map((child) => child.kill(signal) && once(child, 'close')));
+    for (const child of this.#processes) child.kill(signal);
+    await Promise.all([...this.#processes].map((child) => once(child, 'close')));
   }
 
   #fork(): Promise<Started> {
     return new Promise((resolve, reject) => {
       const worker = cluster.fork({ CALLGATE_WORKER: 'true' });
+      this.#processes.add(worker.process);
       let serving = false;
       const channel = new Channel<PrimaryCalls, WorkerCalls>(worker, {
         config: () => this.#config,
         pace: this.#pace,
         scrape: () => this.#metrics.scrape(),
+        leave: () => void worker.disconnect(),
         failed: (message) => reject(new UsageError(message)),
         started: (started) => {
           serving = true;
@@ -68,6 +73,7 @@ export class Primary {
       // Cluster's own messages to a worker that has just died fail in this way.
       worker.on('error', (error) => this.#log.warn({ cause: error.message }, 'cannot reach a worker'));
       worker.process.once('close', (code, signal) => {
+        this.#processes.delete(worker.process);
         retireMetrics();
         if (!serving) return reject(new UsageError(`A worker ended during start-up (${signal ?? `code ${code}`}).`));
         if (this.#stopping) return;
