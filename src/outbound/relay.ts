@@ -24,8 +24,7 @@ export class Relay implements Backpressure {
   }
 
   onceDrained(resume: () => void): void {
-    clearTimeout(this.#stall);
-    this.#stall = setTimeout(() => this.#reply.raw.destroy(), this.#stallMs);
+    this.#watchStall();
     this.#body?.once('drain', () => {
       clearTimeout(this.#stall);
       resume();
@@ -36,8 +35,18 @@ export class Relay implements Backpressure {
     return {
       done: false,
       write: (chunk) => void this.#begin(head).write(chunk),
-      end: () => void this.#begin(head).end(),
+      end: () => {
+        this.#begin(head).end();
+        // No `drain` follows the last bytes, and a client that never reads them would keep its connection.
+        this.#watchStall();
+      },
     };
+  }
+
+  #watchStall(): void {
+    const { raw } = this.#reply;
+    clearTimeout(this.#stall);
+    if (!raw.destroyed) this.#stall = setTimeout(() => raw.destroy(), this.#stallMs);
   }
 
   #begin({ status, headers }: AnswerHead): PassThrough {

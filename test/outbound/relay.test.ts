@@ -1,0 +1,21 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
+import Fastify from 'fastify';
+import { expect, it, onTestFinished } from 'vitest';
+import { Relay } from '../../src/outbound/relay.ts';
+
+it('drops a client that stops reading when the provider has already finished', async () => {
+  const app = Fastify({ forceCloseConnections: true });
+  onTestFinished(() => app.close());
+  app.get('/', (_request, reply) => {
+    const reader = new Relay(reply, 0.1).reader({ status: 200, headers: {} });
+    reader.write(Buffer.alloc(2 ** 25));
+    reader.end();
+  });
+  const responded = once(get(await app.listen({ host: '127.0.0.1', port: 0 }), { agent: false }), 'response');
+  const [socket] = await once(app.server, 'connection');
+  const closed = once(socket, 'close');
+  const [answer] = await responded;
+  await closed;
+  await expect(answer.toArray()).rejects.toThrow('aborted');
+});
