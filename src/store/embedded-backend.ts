@@ -8,9 +8,10 @@ import type { Stored } from './store.ts';
 // The first byte of a key says what it is. EXPIRY is followed by a time and then by the whole key that expires.
 const [VALUE, COUNTER, EXPIRY] = [Buffer.from('v'), Buffer.from('c'), Buffer.from('x')];
 const [FORMAT_KEY, SEQUENCE_KEY] = [Buffer.from('format'), Buffer.from('sequence')];
+const VERSION_BYTES = 6;
 const TIME_BYTES = 6;
 // A record is its version, its expiry time (0 for never), then its text.
-const HEAD_BYTES = 6 + TIME_BYTES;
+const HEAD_BYTES = VERSION_BYTES + TIME_BYTES;
 
 type Database = RootDatabase<Buffer, Buffer>;
 
@@ -44,17 +45,17 @@ function embedded(db: Database): Backend {
   }
 
   function write(id: Buffer, old: Buffer | undefined, text: string | null, expires: number): void {
-    const expired = old ? expiryOf(old) : 0;
-    if (expired && expired !== expires) db.removeSync(expiryKey(expired, id));
+    const oldExpiry = old ? expiryOf(old) : 0;
+    if (oldExpiry && oldExpiry !== expires) db.removeSync(expiryKey(oldExpiry, id));
     if (text === null) return void db.removeSync(id);
     const version = Number(db.get(SEQUENCE_KEY) ?? 0) + 1;
     db.putSync(SEQUENCE_KEY, Buffer.from(String(version)));
     const record = Buffer.allocUnsafe(HEAD_BYTES + Buffer.byteLength(text));
-    record.writeUIntBE(version, 0, 6);
-    record.writeUIntBE(expires, 6, TIME_BYTES);
+    record.writeUIntBE(version, 0, VERSION_BYTES);
+    record.writeUIntBE(expires, VERSION_BYTES, TIME_BYTES);
     record.write(text, HEAD_BYTES);
     db.putSync(id, record);
-    if (expires && expired !== expires) db.putSync(expiryKey(expires, id), Buffer.alloc(0));
+    if (expires && oldExpiry !== expires) db.putSync(expiryKey(expires, id), Buffer.alloc(0));
   }
 
   return {
@@ -131,7 +132,7 @@ async function transact<Result>(db: Database, work: () => Result): Promise<Resul
 
 function live(key: string, record: Buffer | undefined): Stored | undefined {
   if (!record || (expiryOf(record) || Number.POSITIVE_INFINITY) <= Date.now()) return undefined;
-  return { key, value: record.toString('utf8', HEAD_BYTES), version: record.readUIntBE(0, 6) };
+  return { key, value: record.toString('utf8', HEAD_BYTES), version: record.readUIntBE(0, VERSION_BYTES) };
 }
 
 function tagged(tag: Buffer, key: string | Buffer): Buffer {
@@ -139,7 +140,7 @@ function tagged(tag: Buffer, key: string | Buffer): Buffer {
 }
 
 function expiryOf(record: Buffer): number {
-  return record.readUIntBE(6, TIME_BYTES);
+  return record.readUIntBE(VERSION_BYTES, TIME_BYTES);
 }
 
 function expiryIn(ttlMs: number | undefined): number {

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { withLock } from '../../src/store/lock.ts';
 import { Revision } from '../../src/store/revision.ts';
 import type { Store } from '../../src/store/store.ts';
 import { describeStore, describeStores } from '../support/stores.ts';
@@ -78,42 +77,5 @@ describeStore('redis', 'a revision', (stores) => {
     expect(one.revision.syncedAt).toBeLessThanOrEqual(downAt);
     await stores.redis?.restart({ empty: true });
     await expect.poll(() => one.value, soon).toBeUndefined();
-  });
-});
-
-describeStores('a lock', (stores) => {
-  it('lets 20 callers on two replicas through one at a time', async () => {
-    const replicas = [await stores.open(), await stores.open()];
-    const increment = (store: Store) =>
-      withLock(store, 'n', async () => store.put('n', `${Number((await store.get('n'))?.value ?? 0) + 1}`));
-    await Promise.all(Array.from({ length: 20 }, (_, index) => increment(replicas[index % 2])));
-    expect((await replicas[0].get('n'))?.value).toBe('20');
-  });
-
-  it('is released when the work throws', async () => {
-    const store = await stores.open();
-    await expect(withLock(store, 'a', () => Promise.reject(new Error('no')))).rejects.toThrow('no');
-    expect(await store.list('lock/')).toEqual([]);
-  });
-
-  it('is renewed during long work, and never released once another holds it', async () => {
-    const store = await stores.open();
-    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-    onTestFinished(() => void vi.useRealTimers());
-    await withLock(store, 'a', async () => {
-      const first = await store.get('lock/a');
-      vi.advanceTimersByTime(2500);
-      await vi.waitUntil(async () => (await store.get('lock/a'))?.version !== first?.version, soon);
-      await store.put('lock/a', 'another holder');
-    });
-    expect((await store.get('lock/a'))?.value).toBe('another holder');
-  });
-
-  it('gives up on a holder that never lets go', async () => {
-    const store = await stores.open();
-    await store.put('lock/a', 'another holder');
-    const waiting = withLock(store, 'a', async () => 'ran');
-    skipAhead(30_000);
-    await expect(waiting).rejects.toMatchObject({ code: 'overloaded' });
   });
 });

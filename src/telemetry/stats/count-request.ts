@@ -17,7 +17,8 @@ export function countRequest(tally: Tally, record: RequestRecord): void {
     for (const call of attempt.calls) {
       const tool = call.tool ?? UNKNOWN_TOOL;
       const own = tally.row(attempt.model, tool);
-      if (called.size < called.add(tool).size) bump(own, record.outcome);
+      if (!called.has(tool)) bump(own, record.outcome);
+      called.add(tool);
       if (call.version !== undefined) bump(own, 'registeredCalls');
       for (const { keyword, field } of call.faults) bump(own, faultName(keyword, field));
       countCall(own, call, position === 0);

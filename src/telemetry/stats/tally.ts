@@ -5,7 +5,7 @@ export const ALL_TOOLS = '';
 /** Stands for the names that did not fit. */
 export const OTHER = '(other)';
 export const REPAIR = 'repair ';
-export const FAULT = 'fault ';
+const FAULT = 'fault ';
 
 const MAX_ROWS = 1000;
 const MAX_FAULTS = 1000;
