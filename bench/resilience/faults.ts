@@ -9,7 +9,6 @@ const [requests = '100000', seed = '1'] = process.argv.slice(2);
 const WARM_UP_REQUESTS = 10_000;
 const provider = await startFaultyProvider();
 const gateway = await startBuilt(provider.url, faultConfig(provider.url));
-const idle = await gateway.state();
 
 /** Resident memory without mapped files, such as the store's, which the system can take back. */
 function privateBytes(): number {
@@ -25,7 +24,7 @@ async function phase(name: string, count: number): Promise<{ sound: boolean; own
   const own = privateBytes();
   const memory = { residentMB: megabytes(rss), privateMB: megabytes(own), liveMB: megabytes(live) };
   console.log(name, { endings, problems, sockets, timers, ...memory });
-  return { own, live, sound: problems.length === 0 && sockets === 0 && timers === idle.timers };
+  return { own, live, sound: problems.length === 0 && sockets === 0 && timers === 0 };
 }
 
 const warm = await phase('warm-up', WARM_UP_REQUESTS);

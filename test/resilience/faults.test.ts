@@ -13,7 +13,6 @@ it('delivers whole valid turns or errors under faults, and leaks nothing', { tim
   const probe = openProbe();
   const gateway = await spawnGateway({ upstream: provider.url, config: faultConfig(provider.url), env: probe.env });
   onTestFinished(gateway.close);
-  const before = await probe.read(gateway.process.pid);
 
   const { endings, problems } = await runFaults(gateway.url, provider, seed, requests);
 
@@ -24,6 +23,6 @@ it('delivers whole valid turns or errors under faults, and leaks nothing', { tim
   expect(gateway.logs.filter((line) => JSON.parse(line).level >= 50)).toEqual([]);
   await vi.waitFor(async () => {
     provider.server.closeIdleConnections();
-    expect(await probe.read(gateway.process.pid)).toMatchObject({ sockets: 0, timers: before.timers });
+    expect(await probe.read(gateway.process.pid)).toMatchObject({ sockets: 0, timers: 0 });
   }, 10_000);
 });
