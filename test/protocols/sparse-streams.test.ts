@@ -54,6 +54,16 @@ describe.each([false, true])('stream: %s', (stream) => {
     expect(error?.body.code).toBe('tool_call_truncated');
   });
 
+  it.each([
+    ['no arguments yet', { type: 'function_call', arguments: '' }],
+    ['the start of its free text', { type: 'custom_tool_call', input: 'delete from orders' }],
+  ])('delivers no Responses call that has %s and is never finished', async (_, rest) => {
+    const item = { id: 'fc_a', call_id: 'call_a', name: 'pay', status: 'in_progress', ...rest };
+    const events = [{ type: 'response.output_item.added', output_index: 0, item }, EMPTY_END];
+    const { error } = await ask('responses', stream, streaming(framed(events)));
+    expect(error?.body.code).toBe('tool_call_truncated');
+  });
+
   const message = { id: 'msg_1', role: 'assistant', content: [], usage: { input_tokens: 1, output_tokens: 1 } };
   const opening = (reason: string | null) => ({ type: 'message_start', message: { ...message, stop_reason: reason } });
   const block = { type: 'tool_use', id: 'toolu_1', name: 'pay', input: {} };
@@ -68,6 +78,17 @@ describe.each([false, true])('stream: %s', (stream) => {
   ])('delivers no call of a cut Messages stream with the stop reason in %s', async (_, sent) => {
     const { error, events } = await ask('messages', stream, streaming(framed(sent)));
     expect(error?.body.code).toBe('upstream_failed');
+    expect(events.some(holdsCall)).toBe(false);
+  });
+
+  it.each([
+    ['the token limit, and then a plain ending', [{ stop_reason: 'max_tokens' }, { stop_reason: 'end_turn' }], /limit/],
+    ['a stop sequence', [{ stop_reason: 'stop_sequence', stop_sequence: 'END' }], /stop sequence/],
+  ])('delivers no Messages call after %s', async (_, endings, cause) => {
+    const deltas = endings.map((delta) => ({ type: 'message_delta', delta }));
+    const sent = [opening(null), opened, { type: 'content_block_stop', index: 0 }, ...deltas, { type: 'message_stop' }];
+    const { error, events } = await ask('messages', stream, streaming(framed(sent)));
+    expect(error?.body.message).toMatch(cause);
     expect(events.some(holdsCall)).toBe(false);
   });
 });

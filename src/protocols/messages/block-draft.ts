@@ -6,6 +6,7 @@ import { type BlockKind, kindOf, typeOf } from './blocks.ts';
 
 /** Blocks whose text stands under their own type: `{"type":"thinking","thinking":"..."}`. */
 export const PROSE_TYPES: ReadonlySet<string> = new Set(['text', 'thinking', 'connector_text']);
+export const COMPACTION_KEYS: readonly string[] = ['content', 'encrypted_content'];
 const NO_KEYS: ReadonlySet<string> = new Set();
 
 /** One block of a stream, as far as it has been read. */
@@ -67,8 +68,6 @@ export class BlockDraft {
     return objectText([...members, ...[...changed].filter(([key]) => !this.start.get(key))]);
   }
 }
-
-export const COMPACTION_KEYS: readonly string[] = ['content', 'encrypted_content'];
 
 /** Anything else must be quoted, or it could close its block and open another. */
 function isObjectText(text: string): boolean {

@@ -11,6 +11,7 @@ import { MESSAGE_KEYS } from './message.ts';
 
 const EVENT_KEYS = new Set(['type', 'index', 'message', 'content_block', 'delta', 'usage']);
 const DELTA_KEYS = new Set(['type', 'text', 'partial_json']);
+const GOOD_ENDING = /^(?:end_turn|tool_use)$/;
 
 /** Reads a provider's events into a buffered message. No event goes to the client as it came. */
 export class EventAssembler implements StreamAssembler {
@@ -73,11 +74,8 @@ export class EventAssembler implements StreamAssembler {
       this.#byIndex.set(event.get('index')?.number(), this.#startBlock(event.get('content_block')));
     else if (type === 'content_block_delta') this.#readDelta(event, data);
     else if (type === 'content_block_stop') this.#stopBlock(event);
-    else if (type === 'message_delta') {
-      this.#merge(event.get('delta'));
-      this.#merge(event);
-      this.#hasEnding ||= Boolean(event.at('/delta/stop_reason')?.string());
-    } else if (type === 'message_stop') this.done = true;
+    else if (type === 'message_delta') this.#readEnding(event);
+    else if (type === 'message_stop') this.done = true;
   }
 
   #startMessage(message: JsonNode | undefined): void {
@@ -87,6 +85,15 @@ export class EventAssembler implements StreamAssembler {
     this.#flow?.begin(message, this.#drafts);
     // Calls that server-side code makes arrive here, whole.
     for (const block of message.get('content')?.items() ?? []) this.#startBlock(block).stopped = true;
+  }
+
+  #readEnding(event: JsonNode): void {
+    const earlier = this.#hasEnding ? this.#envelope.get('stop_reason') : undefined;
+    this.#merge(event.get('delta'));
+    this.#merge(event);
+    // A later `end_turn` must not hide that the answer was cut off.
+    if (earlier && !GOOD_ENDING.test(earlier.string() ?? '')) this.#envelope.set('stop_reason', earlier);
+    this.#hasEnding ||= Boolean(event.at('/delta/stop_reason')?.string());
   }
 
   #merge(source: JsonNode | undefined): void {

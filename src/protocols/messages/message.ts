@@ -21,6 +21,7 @@ export interface Message extends Answer {
 export const MESSAGE_KEYS: ReadonlySet<string> = new Set(['type', 'content', 'stop_reason', 'usage']);
 const WITHDRAWN = 'This tool has been withdrawn from the conversation. Do not call it.';
 const NOT_ENFORCED = 'The output did not match its schema. Send it again, exactly as the schema says.';
+const STOPPED = 'A stop sequence cut the calls off. Send them again, without text that the request stops at.';
 
 export function readMessage(root: JsonNode, withdrawn: ReadonlySet<string>): Message {
   throwIfError(root);
@@ -29,13 +30,14 @@ export function readMessage(root: JsonNode, withdrawn: ReadonlySet<string>): Mes
   if (content?.kind !== 'array') throw garbled('has no list of content blocks');
   const reason = root.get('stop_reason')?.string();
   const verdict = reason === 'schema_enforcement_failed' ? NOT_ENFORCED : undefined;
+  const turnDefect = reason === 'stop_sequence' && root.given('stop_sequence') ? STOPPED : verdict;
 
   const calls: Call[] = [];
   const blocks = content.items().map((node): Block => {
     const kind = kindOf(node);
     if (kind !== 'call')
       return { node, kind, text: (kind === 'text' && node.get('text')?.string()) || '', call: undefined };
-    const call = readCall(node, calls.length, withdrawn.has(calledName(node)) ? WITHDRAWN : verdict);
+    const call = readCall(node, calls.length, withdrawn.has(calledName(node)) ? WITHDRAWN : turnDefect);
     calls.push(call);
     return { node, kind, text: '', call };
   });

@@ -34,10 +34,8 @@ export function reviseMessage(
   delivered: DeliveredChoice,
   earlier: readonly Message[],
 ): void {
-  const {
-    root,
-    choices: [choice],
-  } = answer;
+  const { root } = answer;
+  const [choice] = answer.choices;
   const { text, calls } = delivered;
   // A call that was cut off has not been checked.
   const unfinished = root.get('incomplete_content')?.items() ?? [];
@@ -46,11 +44,8 @@ export function reviseMessage(
   if (sameCalls && text === choice.text && choice.rejection === undefined && earlier.length === 0) return;
 
   const kept = earlier.flatMap(({ blocks }, attempt) => keptBlocks(blocks, attempt === 0));
-  patch.set(
-    root,
-    'content',
-    `[${[...kept, ...deliveredBlocks(answer.blocks, delivered, earlier.length === 0)].join()}]`,
-  );
+  const content = [...kept, ...deliveredBlocks(answer.blocks, delivered, earlier.length === 0)];
+  patch.set(root, 'content', `[${content.join()}]`);
   if (sameCalls && choice.rejection === undefined) return;
   patch.set(root, 'stop_reason', calls.length > 0 ? '"tool_use"' : '"end_turn"');
   for (const key of ['stop_sequence', 'stop_details']) if (root.given(key)) patch.set(root, key, 'null');

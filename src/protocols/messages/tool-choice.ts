@@ -11,8 +11,8 @@ export function readToolChoice(root: JsonNode, serverTools: readonly string[]): 
   const single = flag?.boolean() ?? false;
   const type = choice.get('type')?.string();
   if (type === 'auto' || type === 'none') return { mode: type, single };
-  if (type === 'any')
-    return { mode: serverTools.length > 0 || root.given('mcp_servers')?.items().length ? 'auto' : 'required', single };
+  const hasServerTools = serverTools.length > 0 || Boolean(root.given('mcp_servers')?.items().length);
+  if (type === 'any') return { mode: hasServerTools ? 'auto' : 'required', single };
   if (type !== 'tool') throw invalidRequest('tool_choice.type', 'must be "auto", "any", "tool" or "none"');
   const name = required(choice, 'name', 'string', 'tool_choice.name').string() as string;
   return serverTools.includes(name) ? { mode: 'none', single } : { mode: 'required', names: [name], single };

@@ -5,7 +5,7 @@ import type { Answer } from '../protocol.ts';
 import { garbled, refuseAmbiguous, throwIfError } from '../provider-json.ts';
 import { readUsage } from '../usage.ts';
 import { readCall } from './calls.ts';
-import { type ItemRole, roleOf, textOf, typeOf } from './items.ts';
+import { type ItemRole, partsOf, roleOf, textOf, typeOf } from './items.ts';
 import type { Offer } from './offer.ts';
 
 /** What a request allows in its answers. */
@@ -14,6 +14,7 @@ export interface Terms {
   readonly builtIns: readonly string[];
   /** The text must pass a schema. */
   readonly structured: boolean;
+  readonly maxOutputTokens: number | undefined;
 }
 
 export interface OutputItem {
@@ -47,7 +48,7 @@ export function readAnswer(root: JsonNode, terms: Terms): ResponseAnswer {
   const choice = {
     text: messages.map(textOf).join(''),
     calls: callNodes.map((node, origin) => readCall(node, origin, offer)),
-    ending: endingOf(root, items),
+    ending: endingOf(root, items, terms),
     rejection: forbidden
       ? `This request does not allow a ${JSON.stringify(excerpt(typeOf(forbidden), 80))} item. Use only the tools that are offered.`
       : root.get(REFUSAL_KEY)?.get('message')?.string(),
@@ -65,21 +66,26 @@ function withRole(items: readonly OutputItem[], role: ItemRole): JsonNode[] {
   return items.filter((item) => item.role === role).map(({ node }) => node);
 }
 
-function endingOf(root: JsonNode, items: readonly OutputItem[]): Ending {
+function endingOf(root: JsonNode, items: readonly OutputItem[], terms: Terms): Ending {
   const status = root.get('status')?.string() ?? 'completed';
-  if (status === 'incomplete') {
-    return /filter/.test(root.get('incomplete_details')?.get('reason')?.string() ?? '') ? 'refused' : 'truncated';
+  if (status !== 'completed' && status !== 'incomplete') {
+    throw garbled(`ended with the status ${JSON.stringify(excerpt(status, 40))}`);
   }
-  if (status !== 'completed') throw garbled(`ended with the status ${JSON.stringify(excerpt(status, 40))}`);
+  const reason = root.get('incomplete_details')?.get('reason')?.string() ?? '';
+  if (reason.includes('filter')) return 'refused';
+  if (status === 'incomplete' || reason === 'max_output_tokens' || silentlyCut(root, terms)) return 'truncated';
   for (const { node, role } of items) {
     if (role !== 'hosted' && node.get('status')?.string() === 'incomplete') return 'truncated';
-    if (
-      node
-        .get('content')
-        ?.items()
-        .some((part) => typeOf(part) === 'refusal')
-    )
-      return 'refused';
+    if (partsOf(node).some((part) => typeOf(part) === 'refusal')) return 'refused';
   }
   return 'complete';
+}
+
+/**
+ * llama-server says `completed` at the token limit too, and has no `incomplete_details`, not even null. A server that
+ * has that member is believed, and one that went past the limit did not apply it.
+ */
+function silentlyCut(root: JsonNode, { maxOutputTokens }: Terms): boolean {
+  if (maxOutputTokens === undefined || root.get('incomplete_details')) return false;
+  return root.get('usage')?.get('output_tokens')?.number() === maxOutputTokens;
 }

@@ -6,7 +6,7 @@ import { correctionText, replayable } from '../replay.ts';
 import type { OutputItem, ResponseAnswer } from './answer.ts';
 import { writeCall } from './calls.ts';
 import { outputItem } from './input.ts';
-import { CALL_FORMS, idOf, textOf } from './items.ts';
+import { CALL_FORMS, idOf, partsOf, textOf } from './items.ts';
 import type { Offer } from './offer.ts';
 
 export interface Replay {
@@ -65,5 +65,5 @@ export function keepItems(items: readonly OutputItem[], keeps: (item: OutputItem
 }
 
 function holdsThoughts(reasoning: JsonNode): boolean {
-  return reasoning.given('encrypted_content') !== undefined || Boolean(reasoning.get('content')?.items().length);
+  return reasoning.given('encrypted_content') !== undefined || partsOf(reasoning).length > 0;
 }

@@ -4,10 +4,13 @@ import type { StreamAssembler } from '../answer-readers.ts';
 import { EventTemplate } from '../event-template.ts';
 import { garbled, parseProviderJson, refuseAmbiguous, throwIfError } from '../provider-json.ts';
 import { fromWire } from '../wire-text.ts';
-import { ITEM_ADDED, ITEM_DONE, PART_ADDED, TEXT_DELTA } from './item-events.ts';
-import { CALL_FORMS, callKindOf, idOf, textPart, typeOf } from './items.ts';
+import type { ProviderEvent } from './event-writer.ts';
+import { ITEM_ADDED, ITEM_DONE, PART_ADDED } from './item-events.ts';
+import { ItemPlaces } from './item-places.ts';
+import { idOf, setOutput } from './items.ts';
 import { leadIn } from './lead-in.ts';
 import type { LiveFlow } from './live-flow.ts';
+import { type Draft, mergedOutput } from './merged-output.ts';
 
 const EVENT_KEYS = new Set(['type', 'response', 'item', 'item_id', 'output_index', 'part', 'delta', 'text']);
 /** An event's members and theirs. Below that is mostly the request, which every snapshot repeats. */
@@ -16,20 +19,13 @@ const TERMINAL = new Set(['response.completed', 'response.incomplete', 'response
 /** The events that spell out a message's text or a call's arguments. */
 const SPELLING = /^response\.(?:output_text|function_call_arguments|custom_tool_call_input)\.(?:delta|done)$/;
 
-/** One output item, as far as it has been read. */
-interface Draft {
-  item: JsonNode;
-  done: boolean;
-  text: string;
-  hasPart?: boolean;
-}
-
 /** Reads a provider's events into a buffered response, and shows each to the flow. */
 export class EventAssembler implements StreamAssembler {
   size = 0;
   readonly #flow: LiveFlow | undefined;
   readonly #drafts: Draft[] = [];
   readonly #latestByIndex = new Map<number | undefined, Draft>();
+  readonly #places = new ItemPlaces();
   #terminal: { type: string; response: JsonNode | undefined } | undefined;
   /** How to take the next event without parsing it, if it differs from the last one in its delta alone. */
   #shortcut: { template: EventTemplate; draft: Draft | undefined } | undefined;
@@ -64,7 +60,7 @@ export class EventAssembler implements StreamAssembler {
       patch.set(response, 'status', `"${type.slice('response.'.length)}"`);
 
     const output = mergedOutput(this.#drafts, response.get('output')?.items() ?? []);
-    return patch.set(response, 'output', `[${output.join()}]`).text();
+    return setOutput(patch, response, output).text();
   }
 
   #read(data: string, name: string | undefined): void {
@@ -79,11 +75,15 @@ export class EventAssembler implements StreamAssembler {
       this.#terminal = { type, response: event.get('response') };
       return;
     }
-    // Where items come with no index, a delta's index does not show that its item is missing.
-    if (type === TEXT_DELTA && !this.#latestByIndex.has(undefined)) {
-      const opened = this.#draftFor(type, event);
-      if (!opened?.hasPart) for (const missing of leadIn(event, opened?.item)) this.#read(missing, undefined);
-    }
+    const placed = this.#places.place(type, event, this.#drafts.length);
+    if (placed === undefined) this.#take({ type, data, event });
+    else this.#take({ type, data: placed, event: parseProviderJson(fromWire(placed), EVENT_DEPTH) });
+  }
+
+  #take(read: ProviderEvent): void {
+    const { type, data, event } = read;
+    const opened = this.#latestByIndex.get(event.get('output_index')?.number());
+    if (!opened?.hasPart) for (const missing of leadIn(type, event, opened?.item)) this.#read(missing, undefined);
     const draft = this.#draftFor(type, event);
     if (draft && type === PART_ADDED) draft.hasPart = true;
     const spelled = SPELLING.test(type) ? draft : undefined;
@@ -95,8 +95,11 @@ export class EventAssembler implements StreamAssembler {
       if (spelled) spelled.text += text;
       const template = new EventTemplate(data, delta, [event.get('sequence_number'), event.get('obfuscation')]);
       this.#shortcut = { template, draft: spelled };
-    } else if (spelled) spelled.text = (event.get('arguments') ?? event.get('input'))?.string() || spelled.text;
-    this.#flow?.take({ type, data, event }, text);
+    } else if (spelled && type.endsWith('.done')) {
+      spelled.text = (event.get('arguments') ?? event.get('input'))?.string() || spelled.text;
+      spelled.textDone = true;
+    }
+    this.#flow?.take(read, text);
   }
 
   #draftFor(type: string, event: JsonNode): Draft | undefined {
@@ -108,38 +111,10 @@ export class EventAssembler implements StreamAssembler {
     // Some providers give every item the same index. The first `done` is the one that counts.
     if (known?.done && done && idOf(known.item) === idOf(item)) return known;
     if (known && done && !known.done) return Object.assign(known, { item, done });
-    const open = done ? undefined : known;
-    if (open && !open.done) throw garbled('has two unfinished items at one index');
+    if (known && !known.done) throw garbled('has two unfinished items at one index');
     const draft = { item, done, text: '' };
     this.#drafts.push(draft);
     this.#latestByIndex.set(index, draft);
     return draft;
   }
-}
-
-/** Some providers leave the last snapshot's output empty, and others the events. */
-function mergedOutput(drafts: readonly Draft[], listed: readonly JsonNode[]): string[] {
-  const listedById = new Map(listed.map((item) => [idOf(item), item]));
-  const streamedIds = new Set(drafts.map(({ item }) => idOf(item)));
-  listedById.delete('');
-  streamedIds.delete('');
-  const unseen = new Set(listed.filter((item) => !streamedIds.has(idOf(item))));
-  const streamed = drafts.map((draft, at) => {
-    const id = idOf(draft.item);
-    // An item that its id does not find is known by its place.
-    const placed = listed[at];
-    const isPlaced = placed && !listedById.has(id) && typeOf(placed) === typeOf(draft.item) && unseen.delete(placed);
-    const final = id === '' && isPlaced && listed.length >= drafts.length ? placed : listedById.get(id);
-    return completed(draft, (!draft.done && final) || draft.item);
-  });
-  return listed.length > drafts.length ? [...streamed, ...Array.from(unseen, (item) => item.text())] : streamed;
-}
-
-/** An item that came without its text or arguments gets those that its events spelled out. */
-function completed({ text }: Draft, item: JsonNode): string {
-  const kind = callKindOf(typeOf(item));
-  const key = kind ? CALL_FORMS[kind].key : 'content';
-  const own = item.given(key);
-  if (text === '' || (own && own.end - own.start > 2) || (!kind && typeOf(item) !== 'message')) return item.text();
-  return new Patch(item).set(item, key, JSON.stringify(kind ? text : [textPart(text)])).text();
 }

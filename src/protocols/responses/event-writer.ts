@@ -6,7 +6,7 @@ import { refuseAmbiguous } from '../provider-json.ts';
 import { frame, toWire } from '../wire-text.ts';
 import { ROOT_KEYS } from './answer.ts';
 import { itemEvents } from './item-events.ts';
-import { idOf } from './items.ts';
+import { idOf, setOutput } from './items.ts';
 
 export interface ProviderEvent {
   readonly type: string;
@@ -54,22 +54,18 @@ export class EventWriter {
   }
 
   relay({ type, data, event }: ProviderEvent): void {
-    if (event.get('sequence_number')?.number() === this.#sequence) this.#send(type, data);
-    else this.#relayEdited(type, event, new Patch(event));
+    const own = event.get('sequence_number');
+    this.#send(type, own ? data.slice(0, own.start) + this.#sequence + data.slice(own.end) : this.#numbered(data));
   }
 
   /** `data` is this event or one that differs from it in its delta alone. `text`, if given, replaces the delta. */
   relayDelta({ type, event }: ProviderEvent, data: string, text: string | undefined): void {
     if (text !== undefined) {
-      const patch = new Patch(event).set(event, 'delta', JSON.stringify(text));
-      this.#relayEdited(type, event, patch.set(event, 'logprobs', '[]'));
-      return;
-    }
-    const member = `"sequence_number":${this.#sequence}`;
-    this.#send(
-      type,
-      event.get('sequence_number') ? data.replace(SEQUENCE_NUMBER, member) : data.replace('{', `{${member},`),
-    );
+      const patch = new Patch(event).set(event, 'delta', JSON.stringify(text)).set(event, 'logprobs', '[]');
+      this.#send(type, toWire(patch.set(event, 'sequence_number', String(this.#sequence)).text()));
+    } else if (event.get('sequence_number')) {
+      this.#send(type, data.replace(SEQUENCE_NUMBER, `"sequence_number":${this.#sequence}`));
+    } else this.#send(type, this.#numbered(data));
   }
 
   /** Writes what is left of the item at `index`. */
@@ -81,7 +77,7 @@ export class EventWriter {
   }
 
   end(response: JsonNode, output: readonly JsonNode[]): void {
-    const patch = new Patch(response).set(response, 'output', `[${output.map((item) => item.text()).join()}]`);
+    const patch = setOutput(new Patch(response), response, output);
     const id = this.#opening?.get('id');
     if (id) patch.set(response, 'id', id.text());
     const type = response.get('status')?.string() === 'incomplete' ? 'response.incomplete' : 'response.completed';
@@ -97,8 +93,9 @@ export class EventWriter {
     this.#write('response.failed', `,"response":${toWire(failed.text())}`);
   }
 
-  #relayEdited(type: string, event: JsonNode, patch: Patch): void {
-    this.#send(type, toWire(patch.set(event, 'sequence_number', String(this.#sequence)).text()));
+  /** For an event that came with no number. */
+  #numbered(data: string): string {
+    return data.replace('{', `{"sequence_number":${this.#sequence},`);
   }
 
   #write(type: string, members: string): void {

@@ -1,8 +1,7 @@
-import { JsonNode } from '../../json/node.ts';
-import { Patch } from '../../json/patch.ts';
+import type { JsonNode } from '../../json/node.ts';
 import type { ResponseAnswer } from './answer.ts';
 import type { EventWriter, SentItem } from './event-writer.ts';
-import { CALL_FORMS, callKindOf, idOf, textPart, typeOf } from './items.ts';
+import { CALL_FORMS, callKindOf, idOf, textPart, typeOf, withMember } from './items.ts';
 import { spokenParts } from './live-flow.ts';
 import { ownId } from './notes.ts';
 
@@ -51,12 +50,10 @@ function byIdentity(answer: ResponseAnswer | undefined): Map<string, JsonNode> {
 /** A message that is not delivered ends with the text that has gone out. */
 function closed(item: SentItem, node: JsonNode): JsonNode {
   if (typeOf(node) !== 'message') return node;
-  const content = JSON.stringify(spokenParts(item).map(textPart));
-  return JsonNode.parse(new Patch(node).set(node, 'status', '"completed"').set(node, 'content', content).text());
+  return withMember(withMember(node, 'status', 'completed'), 'content', spokenParts(item).map(textPart));
 }
 
 function withOwnId(item: JsonNode): JsonNode {
   const kind = callKindOf(typeOf(item));
-  const id = ownId(kind ? CALL_FORMS[kind].prefix : 'item');
-  return JsonNode.parse(new Patch(item).set(item, 'id', JSON.stringify(id)).text());
+  return withMember(item, 'id', ownId(kind ? CALL_FORMS[kind].prefix : 'item'));
 }

@@ -19,11 +19,12 @@ export function followNotes(patch: Patch, root: JsonNode, input: Input): void {
     return read;
   };
   const previous = take(root, 'previous_response_id')?.id ?? root.get('previous_response_id')?.string();
-  const list = root.get('input') as JsonNode;
+  const list = root.get('input');
   const items = list?.items() ?? [];
+  const remove = (item: JsonNode) => list && patch.remove(list, item);
   const shownCalls = new Set<string | undefined>();
   for (const item of items) {
-    if (take(item, 'id')?.note.own && isReference(typeOf(item))) patch.remove(list, item);
+    if (take(item, 'id')?.note.own && isReference(typeOf(item))) remove(item);
     const call = take(item, 'call_id');
     if (callKindOf(typeOf(item))) shownCalls.add(call?.id);
     else if (call?.note.tool !== undefined && !shownCalls.has(call.id)) {
@@ -32,7 +33,7 @@ export function followNotes(patch: Patch, root: JsonNode, input: Input): void {
   }
 
   const dropped = new Set(notes.flatMap(({ drop }) => drop ?? []));
-  for (const item of items) if (dropped.has(idOf(item))) patch.remove(list, item);
+  for (const item of items) if (dropped.has(idOf(item))) remove(item);
 
   const anchors = new Map(notes.flatMap((note) => note.anchors ?? []));
   const present = new Set(items.map(idOf));

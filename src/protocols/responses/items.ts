@@ -1,5 +1,6 @@
 import type { CallKind } from '../../core/turn.ts';
-import type { JsonNode } from '../../json/node.ts';
+import { JsonNode } from '../../json/node.ts';
+import { Patch } from '../../json/patch.ts';
 import { garbled, isAmbiguous, refuseAmbiguous } from '../provider-json.ts';
 
 /**
@@ -54,7 +55,7 @@ export function roleOf(item: JsonNode, builtIns: readonly string[]): ItemRole {
   refuseAmbiguous(item, CONTENT_KEYS);
   if (type === 'message' || type === 'reasoning') {
     if (item.get('tool_calls')?.items().length) throw garbled('has a call inside a message');
-    for (const part of item.get('content')?.items() ?? []) refuseCallPart(part);
+    for (const part of partsOf(item)) refuseCallPart(part);
     return type;
   }
   const onServer = item.get('execution')?.string() === 'server';
@@ -69,14 +70,13 @@ export function refuseCallPart(part: JsonNode | undefined): void {
   if (isAmbiguous(part, CONTENT_KEYS) || /call|tool/i.test(typeOf(part))) throw garbled('has a call inside a message');
 }
 
+export function partsOf(item: JsonNode | undefined): readonly JsonNode[] {
+  return item?.get('content')?.items() ?? [];
+}
+
 /** The parts of a message that hold its text. */
 export function textPartsOf(message: JsonNode): JsonNode[] {
-  return (
-    message
-      .get('content')
-      ?.items()
-      .filter((part) => part.get('text')?.kind === 'string') ?? []
-  );
+  return partsOf(message).filter((part) => part.get('text')?.kind === 'string');
 }
 
 export function textOf(message: JsonNode): string {
@@ -87,6 +87,19 @@ export function textOf(message: JsonNode): string {
 
 export function textPart(text: string): object {
   return { type: 'output_text', text, annotations: [], logprobs: [] };
+}
+
+export function withMember(item: JsonNode, key: string, value: unknown): JsonNode {
+  return JsonNode.parse(new Patch(item).set(item, key, JSON.stringify(value)).text());
+}
+
+/** Sets a response's output. Items that it holds already are neither decoded nor copied. */
+export function setOutput(patch: Patch, response: JsonNode, output: readonly JsonNode[]): Patch {
+  const own = response.get('output');
+  const listed = own?.items() ?? [];
+  const same = output.length === listed.length && listed.every((item, at) => output[at]?.slice().equals(item.slice()));
+  if (same && own?.kind === 'array') return patch;
+  return patch.set(response, 'output', `[${output.map((item) => item.text()).join()}]`);
 }
 
 export function messageItem(id: string, text: string): string {

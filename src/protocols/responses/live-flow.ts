@@ -49,7 +49,7 @@ export class LiveFlow {
   }
 
   take(read: ProviderEvent, delta: string | undefined): void {
-    const { type, event } = read;
+    const { type, data, event } = read;
     this.#lastDelta = undefined;
     if (type === 'response.created') this.#created ??= event.get('response');
     const index = event.get('output_index')?.number();
@@ -58,13 +58,14 @@ export class LiveFlow {
     const item = type === ITEM_ADDED ? this.#open(event, index) : this.#items[index ?? -1];
     if (item && !belongsTo(item, type)) return;
     const part = (event.get('content_index') ?? event.get('summary_index'))?.number();
-    const step = item && { item, key: eventKey(type, part, event.get('annotation_index')?.number()), ...read };
+    const key = eventKey(type, part, event.get('annotation_index')?.number());
+    const step = item && { type, data, event, item, key };
     this.#stopped = !step || !this.#isSafe(step);
     if (!step || this.#stopped) return;
     if (delta !== undefined) {
       this.#lastDelta = step;
       if (type === TEXT_DELTA) this.#lastText = step;
-      this.takeAnother(read.data, delta);
+      this.takeAnother(data, delta);
       return;
     }
     step.item.closed = type === ITEM_DONE;
@@ -102,7 +103,7 @@ export class LiveFlow {
     if (type === ITEM_ADDED || type === ITEM_DONE) {
       const same = node && idOf(node) === idOf(item.node) && typeOf(node) === typeOf(item.node);
       if (!same || roleOf(node, this.#terms.builtIns) !== item.role) return false;
-      return item.role !== 'message' || (!this.#text.holding && textOf(node) === spokenText(item));
+      return item.role !== 'message' || (!this.#text.holding && textOf(node) === spokenParts(item).join(''));
     }
     if (node || (event.get('item_id')?.string() ?? idOf(item.node)) !== idOf(item.node)) return false;
     refuseCallPart(event.get('part'));
@@ -139,9 +140,5 @@ function belongsTo({ role, node }: LiveItem, type: string): boolean {
 
 /** The text of each part of a message that has gone out. */
 export function spokenParts({ sent }: SentItem): string[] {
-  return [...sent].flatMap(([key, text]) => (key.startsWith(TEXT_DELTA) ? [text] : []));
-}
-
-function spokenText(item: SentItem): string {
-  return spokenParts(item).join('');
+  return [...sent].filter(([key]) => key.startsWith(TEXT_DELTA)).map(([, text]) => text);
 }

@@ -33,11 +33,6 @@ export function refusalAsAnswer(error: ProviderError, request: JsonNode): Buffer
 /** An app that answers some calls and forgets others gets the provider's error. */
 function goesOnWithoutResults(request: JsonNode): boolean {
   const stored = request.given('previous_response_id') ?? request.given('conversation');
-  return (
-    stored !== undefined &&
-    !request
-      .get('input')
-      ?.items()
-      .some((item) => /_call(?:_output)?$/.test(typeOf(item)))
-  );
+  const items = request.get('input')?.items() ?? [];
+  return stored !== undefined && !items.some((item) => /_call(?:_output)?$/.test(typeOf(item)));
 }

@@ -70,7 +70,12 @@ export class ResponsesRequest extends JsonRequest {
   protected exchange(options: ExchangeOptions): Exchange {
     const input = new Input(this.root);
     if (this.#noted) followNotes(this.patch, this.root, input);
-    const terms = { offer: this.#offer, builtIns: this.#builtIns, structured: typeOf(this.#format) === 'json_schema' };
+    const terms = {
+      offer: this.#offer,
+      builtIns: this.#builtIns,
+      structured: typeOf(this.#format) === 'json_schema',
+      maxOutputTokens: this.maxOutputTokens,
+    };
     return new ResponsesExchange(options, terms, input);
   }
 

@@ -30,10 +30,8 @@ export function reviseAnswer(
   delivered: DeliveredChoice,
   standing: Standing,
 ): void {
-  const {
-    root,
-    choices: [choice],
-  } = answer;
+  const { root } = answer;
+  const [choice] = answer.choices;
   const sameCalls = hasSameCalls(choice, delivered.calls);
   const accepted = choice.rejection === undefined && (sameCalls || delivered.calls.length > 0);
   const withActions = accepted && choice.ending === 'complete';
@@ -52,12 +50,13 @@ export function reviseAnswer(
   const dropNote = drop.length > 0 ? { drop } : {};
   const anchors = anchorNote(items);
   const written = items.map((item) => {
-    const key = callKindOf(typeOf(item)) ? 'call_id' : 'id';
-    const id = item.get(key)?.string() ?? '';
-    if (key === 'id')
-      return item === items.at(-1) && delivered.calls.length === 0 ? noted(item, key, dropNote) : item.text();
-    const tool = standing.stored && !known.has(id) ? item.get('name')?.string() : undefined;
-    return noted(item, key, { ...turn, ...dropNote, ...anchors, tool });
+    if (!callKindOf(typeOf(item))) {
+      // With no call to carry the note, the last item does.
+      return item === items.at(-1) && delivered.calls.length === 0 ? noted(item, 'id', dropNote) : item.text();
+    }
+    const isKnown = known.has(item.get('call_id')?.string() ?? '');
+    const tool = standing.stored && !isKnown ? item.get('name')?.string() : undefined;
+    return noted(item, 'call_id', { ...turn, ...dropNote, ...anchors, tool });
   });
   patch.set(root, 'output', `[${written.join()}]`).unset(root, 'output_text').unset(root, REFUSAL_KEY);
 }
