@@ -7,24 +7,25 @@ export interface PastCall {
   rewrite(argumentsText: string): void;
 }
 
-export interface PromptEntry {
-  readonly role: 'system' | 'user';
-  readonly text: string;
-}
-
-export interface AssistantEntry {
-  readonly role: 'assistant';
-  readonly text: string;
-  readonly calls: readonly PastCall[];
-}
-
-export interface ResultEntry {
-  readonly role: 'tool';
-  /** Real histories reuse ids: a result answers the nearest earlier call with this id. */
-  readonly callId: string;
+export interface Message {
   readonly text: string;
   /** The JSON that holds `text`, in which a check can rule things out without decoding it. */
   readonly written?: Buffer;
+}
+
+export interface PromptEntry extends Message {
+  readonly role: 'system' | 'user';
+}
+
+export interface AssistantEntry extends Message {
+  readonly role: 'assistant';
+  readonly calls: readonly PastCall[];
+}
+
+export interface ResultEntry extends Message {
+  readonly role: 'tool';
+  /** Real histories reuse ids: a result answers the nearest earlier call with this id. */
+  readonly callId: string;
   /** The protocol's own failure flag, where it has one. */
   readonly isError: boolean;
   /** Changes what the model is shown. `text` keeps what the client sent. */

@@ -1,9 +1,8 @@
 import { isDerived, type Operands } from './arithmetic.ts';
 import type { Conversation } from './conversation.ts';
-import type { Figure } from './figures.ts';
-import { type Amount, amountsIn, isRounding } from './money.ts';
-import { operandsFor } from './operands.ts';
-import type { Source } from './source.ts';
+import { type Amount, amountsIn } from './money.ts';
+import { operandsFor, type Reply } from './operands.ts';
+import { sought } from './traces.ts';
 
 /** The value of each amount in a reply; undefined where it is not grounded. */
 type Values = (number | undefined)[];
@@ -22,10 +21,10 @@ const EARLIER_OPERANDS = 12;
 export function wrongAmounts(text: string, conversation: Conversation): Amount[] {
   const amounts = amountsIn(text);
   if (amounts.length === 0) return [];
-  const ledger = new Ledger(conversation);
-  const values = ledger.ground(text, amounts, []);
-  const earlier = values.includes(undefined) ? ledger.earlierAmounts() : [];
-  if (earlier.length > 0) ledger.ground(text, amounts, earlier, values);
+  const values = quotedValues(amounts, conversation);
+  derive({ text, amounts }, values, [], conversation);
+  const earlier = values.includes(undefined) ? earlierAmounts(conversation) : [];
+  if (earlier.length > 0) derive({ text, amounts }, values, earlier, conversation);
   return amounts.filter((_, index) => values[index] === undefined);
 }
 
@@ -39,68 +38,47 @@ function neighboursOf(values: Values, index: number): Pick<Operands, 'before' | 
   };
 }
 
-/** What the conversation says about money. */
-class Ledger {
-  readonly #conversation: Conversation;
-  readonly #sources: readonly Source[];
-  #figures: readonly Figure[] | undefined;
+function quotedValues(amounts: readonly Amount[], conversation: Conversation): Values {
+  const sources = [...conversation.newestResults(), ...conversation.newestPrompts()];
+  return amounts.map(({ readings }, index) => {
+    if (index >= MOST_AMOUNTS) return undefined;
+    return readings.map(sought).find((reading) => sources.some((source) => source.states(reading)))?.value;
+  });
+}
 
-  constructor(conversation: Conversation) {
-    this.#conversation = conversation;
-    this.#sources = [...conversation.sources()].map(({ source }) => source);
-  }
-
-  /** Fills in the value of each amount that is quoted, or worked out from others that are grounded. */
-  ground(
-    text: string,
-    amounts: readonly Amount[],
-    earlier: readonly number[],
-    values: Values = amounts.map((amount, index) => (index < MOST_AMOUNTS ? this.#quoted(amount) : undefined)),
-  ): Values {
-    if (!values.includes(undefined)) return values;
-    this.#figures ??= this.#sources.flatMap(({ figures }) => figures);
-    const shared = {
-      ...operandsFor({ text, amounts }, this.#figures, this.#conversation),
-      earlier: [...new Set(earlier)].slice(-EARLIER_OPERANDS),
-    };
-    const known = new Set([...earlier, ...values]);
-    let misses = 0;
-    // A total may stand before the subtotals that it needs.
-    for (let progress = true; progress; ) {
-      progress = false;
-      for (const [index, { readings }] of amounts.slice(0, MOST_AMOUNTS).entries()) {
-        if (values[index] !== undefined || misses >= MOST_MISSES) continue;
-        const operands = { ...shared, ...neighboursOf(values, index) };
-        const value = readings.find((reading) => known.has(reading.value) || isDerived(reading, operands))?.value;
-        values[index] = value;
-        known.add(value);
-        if (value === undefined) misses++;
-        else progress = true;
-      }
+/** Fills in the value of each amount that is worked out from others that are grounded. */
+function derive(reply: Reply, values: Values, earlier: readonly number[], conversation: Conversation): void {
+  if (!values.includes(undefined)) return;
+  const shared = { ...operandsFor(reply, conversation), earlier: [...new Set(earlier)].slice(-EARLIER_OPERANDS) };
+  const known = new Set([...earlier, ...values]);
+  let misses = 0;
+  // A total may stand before the subtotals that it needs.
+  for (let progress = true; progress; ) {
+    progress = false;
+    for (const [index, { readings }] of reply.amounts.slice(0, MOST_AMOUNTS).entries()) {
+      if (values[index] !== undefined || misses >= MOST_MISSES) continue;
+      const operands = { ...shared, ...neighboursOf(values, index) };
+      const value = readings.find((reading) => known.has(reading.value) || isDerived(reading, operands))?.value;
+      values[index] = value;
+      known.add(value);
+      if (value === undefined) misses++;
+      else progress = true;
     }
-    return values;
   }
+}
 
-  /** The model's own words are no source, so an amount from an earlier reply counts only if it was grounded there. */
-  earlierAmounts(): number[] {
-    const replies: { text: string; amounts: Amount[] }[] = [];
-    for (const entry of this.#conversation.history.backwards()) {
-      const amounts = entry.role === 'assistant' ? amountsIn(entry.text) : [];
-      if (amounts.length > 0 && replies.unshift({ text: entry.text, amounts }) === EARLIER_REPLIES) break;
-    }
-    const grounded: number[] = [];
-    for (const { text, amounts } of replies) {
-      grounded.push(...this.ground(text, amounts, grounded).filter((value) => value !== undefined));
-    }
-    return grounded;
+/** The model's own words are no source, so an amount from an earlier reply counts only if it was grounded there. */
+function earlierAmounts(conversation: Conversation): number[] {
+  const replies: Reply[] = [];
+  for (const entry of conversation.history.backwards()) {
+    const amounts = entry.role === 'assistant' ? amountsIn(entry.text) : [];
+    if (amounts.length > 0 && replies.unshift({ text: entry.text, amounts }) === EARLIER_REPLIES) break;
   }
-
-  #quoted({ readings }: Amount): number | undefined {
-    return readings.find(
-      (reading) =>
-        this.#sources.some(({ figures }) =>
-          figures.some(({ value, tool }) => isRounding(reading, value, tool.answer?.tolerance)),
-        ) || this.#sources.some(({ money }) => money.some((value) => isRounding(reading, value))),
-    )?.value;
+  const grounded: number[] = [];
+  for (const reply of replies) {
+    const values = quotedValues(reply.amounts, conversation);
+    derive(reply, values, grounded, conversation);
+    grounded.push(...values.filter((value) => value !== undefined));
   }
+  return grounded;
 }

@@ -3,7 +3,8 @@ import { excerpt } from '../core/values.ts';
 import { callFault, type Fault } from '../core/verdict.ts';
 import { JsonNode } from '../json/node.ts';
 import { type Conversation, missingHistory } from './conversation.ts';
-import { numberSearch, type Search, textSearches } from './mentions.ts';
+import { numberSearch, type Search, textSearch } from './mentions.ts';
+import { PastResult } from './past-result.ts';
 import { pointerTo, scalarsIn, select } from './select.ts';
 import { Source } from './source.ts';
 
@@ -43,18 +44,18 @@ export function ungrounded(tool: ToolDefinition, argumentsText: string, conversa
 function hasSource(node: JsonNode, conversation: Conversation): boolean {
   const text = node.string()?.trim();
   if (text === '') return true;
-  for (const search of text === undefined ? [numberSearch(node.text())] : textSearches(text)) {
-    if (finds(search, conversation)) return true;
-  }
-  return false;
+  const value = text ?? node.text();
+  const search = text === undefined ? numberSearch(value) : textSearch(value);
+  const proves = (source: Source): boolean => search(source) && !isEcho(source, search);
+  // Prompts come first, since results must be paired with their calls.
+  const anywhere = (test: Search): boolean =>
+    conversation.newestPrompts().some(test) || conversation.newestResults().some(test);
+  // Most values are copied letter for letter, and then only the message that holds them is decoded.
+  return anywhere((source) => source.wasSentWith(value) && proves(source)) || anywhere(proves);
 }
 
-function finds(search: Search, conversation: Conversation): boolean {
-  for (const { source, result } of conversation.sources()) {
-    if (!search(source)) continue;
-    // "No account ACC-999999" only repeats what the model made up.
-    const echoed = result?.call && conversation.review(result).failed && search(new Source(result.call.arguments));
-    if (!echoed) return true;
-  }
-  return false;
+/** "No account ACC-999999" only repeats what the model made up, in whatever spelling. */
+function isEcho(source: Source, search: Search): boolean {
+  if (!(source instanceof PastResult && source.call && source.judged.failed)) return false;
+  return search(new Source({ text: source.call.arguments }));
 }

@@ -10,12 +10,12 @@ export interface Operands {
   readonly around: readonly number[];
   /** The grounded amounts of the replies before. */
   readonly earlier: readonly number[];
-  /** Declared figures, newest first. */
-  readonly declared: readonly number[];
+  /** Declared figures, newest first. This and the next two parse results, so they wait until a method needs them. */
+  declared(): readonly number[];
   /** Declared figures that fill one column of a list, such as the prices of an order's items. */
-  readonly columns: readonly (readonly number[])[];
+  columns(): readonly (readonly number[])[];
   /** Declared figures of the things that the reply or the latest calls name, by kind. */
-  readonly named: readonly (readonly number[])[];
+  named(): readonly (readonly number[])[];
   /** Quantities and rates that the reply or the user gave. */
   readonly counts: readonly number[];
   readonly percentages: readonly number[];
@@ -46,16 +46,16 @@ const METHODS: readonly Method[] = [
     for (const value of stated) scale(value, counts, percentages, offer);
   },
   ({ columns, counts }, offer) => {
-    for (const column of columns) times([1, ...counts], offer)(sum(column));
+    for (const column of columns()) times([1, ...counts], offer)(sum(column));
   },
   ({ columns }, offer) => {
-    for (const column of columns) runs(column.slice(0, LONGEST_SUBSET), offer);
+    for (const column of columns()) runs(column.slice(0, LONGEST_SUBSET), offer);
   },
   ({ named }, offer) => {
-    for (const kind of named) runs(kind.slice(0, LONGEST_SUBSET), offer);
+    for (const kind of named()) runs(kind.slice(0, LONGEST_SUBSET), offer);
   },
   ({ named }, offer) => {
-    for (const kind of named) subsets(kind.slice(0, LONGEST_SIGNED_SUBSET), [1], offer);
+    for (const kind of named()) subsets(kind.slice(0, LONGEST_SIGNED_SUBSET), [1], offer);
   },
   ({ stated }, offer) => stated.forEach(times(SMALL_COUNTS, offer)),
   ({ stated }, offer) => subsets(stated.slice(-LONGEST_SUBSET), [1], offer),
@@ -65,20 +65,21 @@ const METHODS: readonly Method[] = [
     for (const count of counts) pairs(stated, multiples(stated, count), offer);
   },
   ({ declared, counts, percentages }, offer) => {
-    for (const value of declared) scale(value, counts, percentages, offer);
+    for (const value of declared()) scale(value, counts, percentages, offer);
   },
   ({ named }, offer) => {
-    for (const kind of named) subsets(kind.slice(0, LONGEST_SIGNED_SUBSET), [1, -1], offer);
+    for (const kind of named()) subsets(kind.slice(0, LONGEST_SIGNED_SUBSET), [1, -1], offer);
   },
   ({ columns }, offer) => {
-    for (const column of columns) subsets(column.slice(0, LONGEST_SIGNED_SUBSET), [1], offer);
+    for (const column of columns()) subsets(column.slice(0, LONGEST_SIGNED_SUBSET), [1], offer);
   },
-  ({ before, declared }, offer) => pairs(before.slice(-1), declared, offer),
-  ({ stated, declared }, offer) => pairs(stated, declared, offer),
+  ({ before, declared }, offer) => pairs(before.slice(-1), declared(), offer),
+  ({ stated, declared }, offer) => pairs(stated, declared(), offer),
   ({ stated }, offer) => subsets(stated.slice(-LONGEST_SIGNED_SUBSET), [1, -1], offer),
-  ({ declared }, offer) => pairs(declared, declared, offer),
-  ({ declared }, offer) => subsets(declared.slice(0, LONGEST_SIGNED_SUBSET), [1, -1], offer),
-  ({ stated, declared }, offer) => [...stated, ...declared].forEach(times(declared.slice(0, LONGEST_SUBSET), offer)),
+  ({ declared }, offer) => pairs(declared(), declared(), offer),
+  ({ declared }, offer) => subsets(declared().slice(0, LONGEST_SIGNED_SUBSET), [1, -1], offer),
+  ({ stated, declared }, offer) =>
+    [...stated, ...declared()].forEach(times(declared().slice(0, LONGEST_SUBSET), offer)),
 ];
 
 /**

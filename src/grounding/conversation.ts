@@ -1,36 +1,11 @@
-import { LRUCache } from 'lru-cache';
 import { GateError } from '../core/errors.ts';
-import type { Entry, History, PastCall, ResultEntry } from '../core/history.ts';
+import type { Entry, History, PastCall } from '../core/history.ts';
 import type { ToolDefinition } from '../core/tool.ts';
 import type { Schemas } from '../schema/schemas.ts';
-import { type JudgedResult, judgeResult, reportsFailure, withoutMarks } from './judge-result.ts';
+import { PastResult } from './past-result.ts';
 import { Source } from './source.ts';
 
-export interface PastResult {
-  readonly entry: ResultEntry;
-  /** Absent when the request does not hold it. */
-  readonly call: PastCall | undefined;
-  /** Absent for a tool that is not registered. */
-  readonly tool: ToolDefinition | undefined;
-  /** The same for the results of calls that were made together. */
-  readonly round: number;
-}
-
-export interface Reviewed extends JudgedResult {
-  readonly source: Source;
-}
-
-interface Remembered extends Reviewed {
-  readonly tool: ToolDefinition | undefined;
-  readonly isError: boolean;
-}
-
-/** Each request of a conversation repeats the messages of the one before, so they are remembered by their text. */
-const remembered = new LRUCache<string, Remembered>({
-  maxSize: 32 * 2 ** 20,
-  // An estimate, with the index of its JSON.
-  sizeCalculation: (_, text) => 1024 + 24 * text.length,
-});
+export type { PastResult };
 
 /** A request's history as the checks see it. Nothing is read until a check asks. */
 export class Conversation {
@@ -39,7 +14,8 @@ export class Conversation {
   readonly definitionOf: (toolName: string) => ToolDefinition | undefined;
   readonly #schemas: Schemas;
   #results: Map<Entry, PastResult> | undefined;
-  #reviews: Map<Entry, Reviewed> | undefined;
+  #newestResults: PastResult[] | undefined;
+  #newestPrompts: Source[] | undefined;
 
   constructor(history: History, definitionOf: (toolName: string) => ToolDefinition | undefined, schemas: Schemas) {
     this.history = history;
@@ -53,34 +29,19 @@ export class Conversation {
     return this.#results;
   }
 
-  review({ entry, tool }: { entry: Entry; tool?: ToolDefinition }): Reviewed {
-    this.#reviews ??= new Map();
-    const reviewed = this.#reviews.get(entry) ?? this.#judge(entry, tool);
-    this.#reviews.set(entry, reviewed);
-    return reviewed;
+  newestResults(): readonly PastResult[] {
+    this.#newestResults ??= [...this.results().values()].reverse();
+    return this.#newestResults;
   }
 
-  /** The user, system and tool messages, newest first. The model's own words are no source. */
-  *sources(): Iterable<{ source: Source; result?: PastResult }> {
-    for (const entry of this.history.backwards()) {
-      if (entry.role === 'assistant') continue;
-      const result = this.results().get(entry);
-      yield { source: this.review(result ?? { entry }).source, result };
-    }
-  }
-
-  #judge(entry: Entry, tool: ToolDefinition | undefined): Reviewed {
-    const { text } = entry;
-    const isError = entry.role === 'tool' && entry.isError;
-    const known = remembered.get(text);
-    if (known && known.tool === tool && known.isError === isError) return known;
-    const judged = tool
-      ? judgeResult(tool, text, isError, this.#schemas)
-      : { text, failed: isError || reportsFailure(text) === true, drifted: false };
-    const source = new Source(withoutMarks(judged.text), judged.failed ? undefined : tool);
-    const reviewed = { ...judged, source, tool, isError };
-    remembered.set(text, reviewed);
-    return reviewed;
+  /** The user and system messages. With the results they are all the sources: the model's own words are none. */
+  newestPrompts(): readonly Source[] {
+    this.#newestPrompts ??= this.history
+      .entries()
+      .filter(({ role }) => role === 'user' || role === 'system')
+      .map((entry) => new Source(entry))
+      .reverse();
+    return this.#newestPrompts;
   }
 
   /** Ids get reused: a result answers the latest round with its id, whose calls are answered in order. */
@@ -101,7 +62,8 @@ export class Conversation {
       if (entry.role !== 'tool') continue;
       const sameId = asked.get(entry.callId);
       const call = sameId && (sameId.calls[sameId.answered++] ?? sameId.calls.at(-1));
-      results.set(entry, { entry, call, tool: call && this.definitionOf(call.name), round: sameId?.round ?? round });
+      const origin = { call, tool: call && this.definitionOf(call.name), round: sameId?.round ?? round };
+      results.set(entry, new PastResult(entry, origin, this.#schemas));
     }
     return results;
   }

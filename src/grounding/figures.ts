@@ -1,16 +1,14 @@
 import type { ToolDefinition } from '../core/tool.ts';
-import { JsonNode } from '../json/node.ts';
+import type { JsonNode } from '../json/node.ts';
 import { amountsIn } from './money.ts';
 import { numbersIn } from './numbers.ts';
-import { parseJson, pointerTo, type Selected, scalarsIn, select } from './select.ts';
+import { pointerTo, type Selected, scalarsIn, select } from './select.ts';
 
 /** A number that a tool's `answer.amounts` names. */
 export interface Figure {
   readonly value: number;
   readonly place: Selected;
   readonly tool: ToolDefinition;
-  /** The strings beside it, among them the id of what it is the price of. */
-  readonly owners: readonly string[];
 }
 
 const MOST_SIBLINGS = 12;
@@ -27,26 +25,33 @@ const NOT_MONEY_WORDS = new RegExp(
   'gi',
 );
 
-export function declaredFigures(text: string, tool: ToolDefinition): Figure[] {
-  const root = parseJson(text) ?? JsonNode.parse(JSON.stringify(text));
-  const figures = new Map<JsonNode, Figure[]>();
-  for (const named of (tool.answer?.amounts ?? []).flatMap((pointer) => select(root, pointer))) {
-    for (const place of scalarsIn(named)) {
-      if (place !== named && !looksLikePrice(place.node)) continue;
-      const found = moneyIn(place.node).map((value) => ({ value, place, tool, owners: stringsBeside(place) }));
-      figures.set(place.node, found);
+export function declaredFigures(root: JsonNode, tool: ToolDefinition): Figure[] {
+  const figures: Figure[] = [];
+  const seen = new Set<JsonNode>();
+  for (const pointer of tool.answer?.amounts ?? []) {
+    for (const named of select(root, pointer)) {
+      for (const place of scalarsIn(named)) {
+        if (seen.has(place.node) || (place !== named && !looksLikePrice(place.node))) continue;
+        seen.add(place.node);
+        for (const value of moneyIn(place.node)) figures.push({ value, place, tool });
+      }
     }
   }
-  return [...figures.values()].flat();
+  return figures;
 }
 
-/** The numbers in a message that are not plainly dates, counts or ids, without their signs. */
-export function possibleMoney(text: string): number[] {
-  const root = /^\s*["[{]/.test(text) ? parseJson(text) : undefined;
-  if (!root) return moneyInProse(text);
+/** The numbers that are not plainly dates, counts or ids, without their signs. */
+export function moneyInJson(root: JsonNode): number[] {
   return select(root, '')
     .flatMap(scalarsIn)
     .flatMap(({ node }) => (mayBeMoney(node) ? moneyIn(node) : []));
+}
+
+/** Reads no further than it must. */
+export function distinctValues(figures: Iterable<Figure>, most: number): number[] {
+  const values = new Set<number>();
+  for (const { value } of figures) if (values.add(value).size === most) break;
+  return [...values];
 }
 
 export function describeFigure({ value, place, tool }: Figure): string {
@@ -60,8 +65,11 @@ function looksLikePrice(node: JsonNode): boolean {
   return text === undefined || /^-?\d[\d,. ]*[.,]\d+$/.test(text) || amountsIn(text).length > 0;
 }
 
-/** An object of nothing but figures, such as the prices by class, belongs to the object around it. */
-function stringsBeside({ parent }: Selected, levels = 2): string[] {
+/**
+ * Among them is the id of what a figure is the price of. An object of nothing but figures, such as the prices by class,
+ * belongs to the object around it.
+ */
+export function stringsBeside({ parent }: Selected, levels = 2): string[] {
   if (!parent || levels === 0) return [];
   const siblings = parent.node.children().slice(0, MOST_SIBLINGS);
   const strings = siblings.flatMap((sibling) => sibling.string() ?? []);
@@ -85,7 +93,7 @@ function moneyIn(node: JsonNode): number[] {
   return values.filter(Number.isFinite);
 }
 
-function moneyInProse(text: string): number[] {
+export function moneyInProse(text: string): number[] {
   if (!/\d/.test(text)) return [];
   const values: number[] = [];
   let rest = '';

@@ -37,6 +37,11 @@ export function mayHaveFailed({ written, isError }: ResultEntry): boolean {
   );
 }
 
+/** False where only the default signs of failure can change what the model is shown. */
+export function inspectsResults({ result, answer }: ToolDefinition): boolean {
+  return result !== undefined || answer?.failedWhen !== undefined || Boolean(answer?.hide?.length);
+}
+
 /** Hides, checks and marks one result. Judging the text that it returns changes nothing more. */
 export function judgeResult(tool: ToolDefinition, text: string, isError: boolean, schemas: Schemas): JudgedResult {
   const marked = text.startsWith(FAILED);

@@ -1,4 +1,5 @@
 import { Decimal } from 'decimal.js';
+import { matchAt } from './numbers.ts';
 import type { Source } from './source.ts';
 
 export type Search = (source: Source) => boolean;
@@ -11,6 +12,10 @@ const WORD = String.raw`[\p{N}\p{M}\p{Script=Latin}\p{Script=Greek}\p{Script=Cyr
 const AT_START = new RegExp(`(?<!${WORD}[-_.@+]?)`, 'uy');
 // A date may go on with its time.
 const AT_END = new RegExp(String.raw`(?![-_.@+]?${WORD})|T\d\d:`, 'uy');
+/** The comma of 1,500, but not those of a row such as 7,101,Alice. */
+const THOUSANDS_COMMA = /(?<=(?<![\w,])\d{1,3}(?:,\d{3}){0,8})(?:,\d{3}){1,9}(?!\w|,\S)/y;
+const LAST_GROUPS = /\d{3} \d{3,4}$/;
+const NEXT_GROUP = / \d{1,4}(?!\w|[-.,:/]\d)/y;
 
 /** An equal number, to the last digit. A positive one is also found after a minus sign. */
 export function numberSearch(literal: string): Search {
@@ -23,18 +28,24 @@ export function numberSearch(literal: string): Search {
   return (source) => source.text.includes(lastDigits) && source.numbers.some(equals);
 }
 
-/** Ways to find a string as a whole token, cheapest first. */
-export function* textSearches(value: string): Iterable<Search> {
-  yield ({ text }) => holdsToken(text, value);
-  if (/^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(value)) yield numberSearch(value);
-  if (value.length > LONGEST_PATTERN) {
-    yield ({ text }) => holdsToken(text.toLowerCase(), value.toLowerCase());
-    return;
-  }
+/** A string as a whole token. The ways to find it are tried cheapest first. */
+export function textSearch(value: string): Search {
+  let others: Search[] | undefined;
+  return (source) => {
+    if (holdsToken(source.text, value)) return true;
+    others ??= otherSpellings(value);
+    return others.some((search) => search(source));
+  };
+}
+
+function otherSpellings(value: string): Search[] {
+  if (value.length > LONGEST_PATTERN) return [({ text }) => holdsToken(text.toLowerCase(), value.toLowerCase())];
   const bare = value.replace(/^[#№@]\s*/, '');
-  yield looseSearch(bare);
+  const searches = bare === '' ? [] : [looseSearch(bare)];
+  if (/^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(value)) searches.push(numberSearch(value));
   // People leave the letter out of a number such as #W9502127.
-  if (/^#[a-z]\d{5,}$/i.test(value)) yield ({ text }) => holdsToken(text, bare.slice(1));
+  if (/^#[a-z]\d{5,}$/i.test(value)) searches.push(({ text }) => holdsToken(text, bare.slice(1)));
+  return searches;
 }
 
 function holdsToken(text: string, token: string): boolean {
@@ -50,7 +61,6 @@ function looseSearch(value: string): Search {
   const escaped = characters.map((character) => character.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'));
   const pattern = new RegExp(escaped.join(`${SPACING.source}{0,3}`), 'gi');
   return ({ text }) => {
-    if (value === '') return false;
     for (const { 0: found, index } of text.matchAll(pattern)) {
       if (isWhole(text, index, index + found.length)) return true;
     }
@@ -59,7 +69,8 @@ function looseSearch(value: string): Search {
 }
 
 function isWhole(text: string, start: number, end: number): boolean {
-  AT_START.lastIndex = start;
-  AT_END.lastIndex = end;
-  return AT_START.test(text) && AT_END.test(text);
+  if (!matchAt(AT_START, text, start) || !matchAt(AT_END, text, end)) return false;
+  if (matchAt(THOUSANDS_COMMA, text, start - 1) || matchAt(THOUSANDS_COMMA, text, end)) return false;
+  // An account or card number that is written in groups goes on for as long as the groups do.
+  return !(LAST_GROUPS.test(text.slice(start, end)) && matchAt(NEXT_GROUP, text, end));
 }

@@ -1,4 +1,4 @@
-import { NUMBER, readings } from './numbers.ts';
+import { matchAt, NUMBER, readings } from './numbers.ts';
 
 export interface Reading {
   readonly value: number;
@@ -22,7 +22,9 @@ export interface Amount {
 const CODES =
   'USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|HKD|SGD|INR|KRW|SEK|NOK|DKK|PLN|CZK|HUF|RON|RUB|UAH|ILS|AED|SAR|ZAR|NGN|' +
   'KES|EGP|BRL|MXN|ARS|CLP|COP|IDR|MYR|THB|VND|TWD|PKR|usd|eur|gbp';
-const NAMES = '(?:US )?(?:[Dd]ollar|[Ee]uro|[Rr]upee|[Pp]eso|[Ff]ranc|buck)s?|pounds? sterling|yen|yuan|kr|zł';
+const NAMES =
+  String.raw`(?:(?:US|U\.S\.|[A-Z][a-z]{3,12}) )?(?:(?:[Dd]ollar|DOLLAR|[Ee]uro|EURO|[Rr]upee|[Pp]eso|[Ff]ranc)[sS]?|[Yy]en|[Yy]uan)` +
+  '|bucks?|British [Pp]ounds?|pounds? sterling|kr|zł';
 const CENTS = '¢|cents?|pence';
 /** By first letter, but for "thousand". */
 const SCALES: Record<string, number> = { k: 1e3, m: 1e6, b: 1e9, t: 1e12 };
@@ -81,11 +83,6 @@ export function withFigure(text: string, amounts: readonly Amount[], figure: num
     at = end;
   }
   return result + text.slice(at);
-}
-
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
 }
 
 function read(plain: string, unit: number, hedged: boolean): Reading {

@@ -33,3 +33,9 @@ export function numbersIn(text: string): string[] {
   }
   return numbers;
 }
+
+/** What a sticky pattern matches at an offset. */
+export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}

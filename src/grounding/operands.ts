@@ -1,13 +1,16 @@
 import type { JsonNode } from '../json/node.ts';
 import type { Operands } from './arithmetic.ts';
 import type { Conversation } from './conversation.ts';
-import type { Figure } from './figures.ts';
+import { distinctValues, type Figure, stringsBeside } from './figures.ts';
 import type { Amount } from './money.ts';
 import { numbersIn } from './numbers.ts';
+import { figuresOf, type PastResult } from './past-result.ts';
 
 const MOST_DECLARED = 200;
 const MOST_COLUMNS = 16;
 const MOST_COUNTS = 8;
+/** With more ids than this, parsing every result costs less than searching it for each. */
+const FEW_IDS = 64;
 const LATEST_CALLS = 2;
 const COUNT_WORDS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven', 'twelve'];
 const COUNT_WORD = new RegExp(String.raw`\b(?:${COUNT_WORDS.join('|')}|both|twice|half)\b`, 'gi');
@@ -15,27 +18,34 @@ const PERCENTAGE = /(?<![\d.,])\d{1,3}(?:[.,]\d{1,4})?(?=\s?(?:%|percent))/g;
 /** Ids have a digit in them. */
 const ID = /(?<![\w-])(?=[\w-]{0,63}\d)[\w-]{4,64}/g;
 
-export type SharedOperands = Omit<Operands, 'stated' | 'before' | 'around' | 'earlier'>;
+export interface Reply {
+  readonly text: string;
+  readonly amounts: readonly Amount[];
+}
 
-/** The operands that are the same for every amount of one reply. `figures` are newest first. */
-export function operandsFor(
-  reply: { text: string; amounts: readonly Amount[] },
-  figures: readonly Figure[],
-  conversation: Conversation,
-): SharedOperands {
+type SharedOperands = Omit<Operands, 'stated' | 'before' | 'around' | 'earlier'>;
+
+/** The operands that are the same for every amount of one reply. */
+export function operandsFor(reply: Reply, conversation: Conversation): SharedOperands {
+  const results = conversation.newestResults();
   const { question, calls } = latestTurn(conversation);
-  const words = `${withoutAmounts(reply.text, reply.amounts)}\n${question}`;
+  const words = `${withoutAmounts(reply)}\n${question}`;
   const ids = new Set(`${reply.text}\n${calls}`.match(ID));
   const percentages = words.match(PERCENTAGE)?.map((written) => Number(written.replace(',', '.'))) ?? [];
   return {
-    declared: firstDistinct(
-      figures.map(({ value }) => value),
-      MOST_DECLARED,
-    ),
-    named: byKind(figures.filter(({ owners }) => owners.some((id) => ids.has(id)))),
-    columns: columnsOf(figures),
-    counts: firstDistinct(countsIn(words), MOST_COUNTS),
-    percentages: firstDistinct(percentages, MOST_COUNTS),
+    declared: once(() => distinctValues(figuresOf(results), MOST_DECLARED)),
+    named: once(() => byKind(figuresNamed(ids, results))),
+    columns: once(() => columnsOf(figuresOf(results))),
+    counts: [...new Set(countsIn(words))].slice(0, MOST_COUNTS),
+    percentages: [...new Set(percentages)].slice(0, MOST_COUNTS),
+  };
+}
+
+function once<T extends object>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
   };
 }
 
@@ -52,7 +62,7 @@ function latestTurn({ history }: Conversation): { question: string; calls: strin
   return { question: question ?? '', calls: calls.join('\n') };
 }
 
-function withoutAmounts(text: string, amounts: readonly Amount[]): string {
+function withoutAmounts({ text, amounts }: Reply): string {
   const between = amounts.map(({ end }, index) => text.slice(end, amounts[index + 1]?.start));
   return [text.slice(0, amounts[0]?.start), ...between].join('|');
 }
@@ -64,10 +74,10 @@ function countsIn(text: string): number[] {
   return [...spelt, ...written].filter((count) => count > 0 && count !== 1 && count <= 1e6);
 }
 
-function firstDistinct(numbers: readonly number[], most: number): number[] {
-  const values = new Set<number>();
-  for (const number of numbers) if (values.add(number).size === most) break;
-  return [...values];
+function figuresNamed(ids: ReadonlySet<string>, results: readonly PastResult[]): Figure[] {
+  const list = [...ids];
+  const likely = ids.size > FEW_IDS ? results : results.filter((result) => list.some((id) => result.wasSentWith(id)));
+  return [...figuresOf(likely)].filter(({ place }) => stringsBeside(place).some((id) => ids.has(id)));
 }
 
 /** Prices of one kind go together: economy with economy. */
@@ -79,7 +89,7 @@ function byKind(figures: readonly Figure[]): number[][] {
   return [...kinds.values()].slice(0, MOST_COLUMNS).map((values) => [...values]);
 }
 
-function columnsOf(figures: readonly Figure[]): number[][] {
+function columnsOf(figures: Iterable<Figure>): number[][] {
   const lists = new Map<JsonNode, Map<string | undefined, number[]>>();
   for (const { value, place } of figures) {
     let list = place.parent;

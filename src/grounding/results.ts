@@ -1,8 +1,6 @@
 import type { ToolDefinition } from '../core/tool.ts';
 import { type Conversation, missingHistory } from './conversation.ts';
-import { mayHaveFailed } from './judge-result.ts';
-
-export { type JudgedResult, judgeResult } from './judge-result.ts';
+import { inspectsResults, mayHaveFailed } from './judge-result.ts';
 
 /**
  * Rewrites what the model sees of registered tools' results, and returns the names of the tools whose result broke
@@ -14,10 +12,10 @@ export function reviewResults(conversation: Conversation, offered: Iterable<Tool
   for (const result of conversation.results().values()) {
     const { entry, call, tool } = result;
     if (!call && hiding) throw missingHistory(hiding, 'answer.hide');
-    if (!tool || (!tool.answer && tool.result === undefined && !mayHaveFailed(entry))) continue;
-    const reviewed = conversation.review(result);
-    if (reviewed.text !== entry.text) entry.rewrite(reviewed.text);
-    if (reviewed.drifted) drifted.add(tool.name);
+    if (!tool || !(inspectsResults(tool) || mayHaveFailed(entry))) continue;
+    const { text, drifted: brokeSchema } = result.judged;
+    if (text !== entry.text) entry.rewrite(text);
+    if (brokeSchema) drifted.add(tool.name);
   }
   return [...drifted];
 }

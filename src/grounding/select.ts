@@ -30,16 +30,21 @@ export function parseJson(text: string): JsonNode | undefined {
  */
 export function select(root: JsonNode, pointer: string): Selected[] {
   let found: Selected[] = [{ node: root, index: 0, depth: 0 }];
-  for (const key of pointerKeys(pointer)) found = found.flatMap((parent) => step(parent, key));
+  for (const key of pointerKeys(pointer)) {
+    const next: Selected[] = [];
+    for (const parent of found) step(parent, key, next);
+    found = next;
+  }
   return found;
 }
 
-function step(parent: Selected, key: string): Selected[] {
-  const children = childrenOf(parent);
-  if (key === '*') return children;
-  if (parent.node.kind === 'object') return children.filter(({ node }) => node.key === key);
-  if (/^\d+$/.test(key)) return children.filter(({ index }) => index === Number(key));
-  return children.flatMap((item) => (item.node.kind === 'object' ? step(item, key) : []));
+function step(parent: Selected, key: string, found: Selected[]): void {
+  const isList = parent.node.kind === 'array';
+  const wanted = isList && /^\d+$/.test(key) ? Number(key) : undefined;
+  for (const child of childrenOf(parent)) {
+    if (key === '*' || child.node.key === key || child.index === wanted) found.push(child);
+    else if (isList && wanted === undefined && child.node.kind === 'object') step(child, key, found);
+  }
 }
 
 /** A value and everything under it, in the order written. */

@@ -1,30 +1,30 @@
-import type { ToolDefinition } from '../core/tool.ts';
+import type { Message } from '../core/history.ts';
 import type { JsonNode } from '../json/node.ts';
-import { declaredFigures, type Figure, possibleMoney } from './figures.ts';
+import { QUOTE } from '../json/scanner.ts';
+import { moneyInJson, moneyInProse } from './figures.ts';
+import { isRounding } from './money.ts';
 import { numbersIn } from './numbers.ts';
 import { isScalar, parseJson, select, valuesIn } from './select.ts';
+import { digitRuns, type Sought } from './traces.ts';
 
-/** The text of a user, system or tool message, as far as the model sees it. Each view is worked out once. */
+/** A user, system or tool message, as far as the model sees it. Each view is worked out once, when it is needed. */
 export class Source {
-  readonly #written: string;
-  readonly #tool: ToolDefinition | undefined;
+  readonly #message: Message;
+  #parsed: { root: JsonNode | undefined } | undefined;
   #text: string | undefined;
+  #digits: string | null | undefined;
   #numbers: readonly string[] | undefined;
   #money: readonly number[] | undefined;
-  #figures: readonly Figure[] | undefined;
 
-  /** `tool` is the one whose successful result this is. */
-  constructor(written: string, tool?: ToolDefinition) {
-    this.#written = written;
-    this.#tool = tool;
+  constructor(message: Message) {
+    this.#message = message;
   }
 
   /** For searching. JSON is spelt out where an escape, or a list such as [10,20], would mislead. */
   get text(): string {
     if (this.#text === undefined) {
-      const misleading = /^\s*["[{]/.test(this.#written) && /\\|\d,\d/.test(this.#written);
-      const root = misleading ? parseJson(this.#written) : undefined;
-      this.#text = root ? spellOut(root) : this.#written;
+      const root = /\\|\d,\d/.test(this.shown) ? this.json : undefined;
+      this.#text = root ? spellOut(root) : this.shown;
     }
     return this.#text;
   }
@@ -34,14 +34,39 @@ export class Source {
     return this.#numbers;
   }
 
-  get money(): readonly number[] {
-    this.#money ??= possibleMoney(this.#written);
-    return this.#money;
+  /** A hint that costs no decoding, and no proof: the word may be hidden, or part of a longer one. */
+  wasSentWith(word: string): boolean {
+    return this.#sent().includes(word);
   }
 
-  get figures(): readonly Figure[] {
-    this.#figures ??= this.#tool?.answer?.amounts ? declaredFigures(this.#written, this.#tool) : [];
-    return this.#figures;
+  /** Whether it holds this amount, or a figure that rounds to it. */
+  states(amount: Sought): boolean {
+    if (!this.mayState(amount)) return false;
+    this.#money ??= this.json ? moneyInJson(this.json) : moneyInProse(this.shown);
+    return this.#money.some((value) => isRounding(amount, value));
+  }
+
+  protected mayState({ traces }: Sought): boolean {
+    if (this.#digits === undefined) this.#digits = digitRuns(this.#sent().toString('latin1'));
+    const digits = this.#digits;
+    return digits === null || traces.some((trace) => digits.includes(trace));
+  }
+
+  protected get shown(): string {
+    return this.#message.text;
+  }
+
+  protected get json(): JsonNode | undefined {
+    // Trimming also takes a byte order mark off.
+    const text = this.shown.trimStart();
+    this.#parsed ??= { root: /^["[{\d-]/.test(text) ? parseJson(text) : undefined };
+    return this.#parsed.root;
+  }
+
+  /** A list of parts is decoded, because it may hold megabytes of images beside its text. */
+  #sent(): Buffer | string {
+    const { written } = this.#message;
+    return written?.[0] === QUOTE ? written : this.#message.text;
   }
 }
 

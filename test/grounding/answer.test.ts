@@ -25,6 +25,10 @@ describe('notations', () => {
     '$**1,320.56**',
     '-$1,320.56',
     '1320.56USD',
+    '1,320.56 Canadian dollars',
+    '1,320.56 U.S. Dollars',
+    '1,320.56 British pounds',
+    '1320.56 EUROS',
   ])('%s', (text) => expect(values(`It is ${text}`)).toEqual([1320.56]));
 
   test('scales, cents and neighbours', () => {
@@ -92,7 +96,7 @@ describe('amounts', () => {
 
   test('absurd input fails closed', () => {
     expect(judge(`$${'9'.repeat(400)}`)?.ok).toBe(false);
-    const deep = exchange(['lookup', '{}', '['.repeat(5000) + ']'.repeat(5000)]);
+    const deep = exchange(['lookup', '{}', `${'['.repeat(5000)}5${']'.repeat(5000)}`]);
     expect(() => judge('$5', deep)).toThrow(expect.objectContaining({ code: 'check_failed' }));
   });
 
@@ -105,6 +109,31 @@ describe('amounts', () => {
     const check = checkAfter(returned({ total: '1,320.56', tax_cents: 1999, zip: '77034' }), { amounts: [''] });
     const verdicts = ['$1,320.56', '$19.99', '$1,999', '$77,034'].map((text) => check?.judge(text, false).ok);
     expect(verdicts).toEqual([true, true, false, false]);
+  });
+
+  test('a byte order mark does not turn the ids of a result into money', () => {
+    const check = checkAfter(exchange(['lookup', '{}', '\uFEFF{"total":20.5,"id":117}']), { amounts: ['/total'] });
+    expect(check?.judge('$117', false)).toMatchObject({ ok: false, substituted: '$20.50' });
+  });
+
+  test('a figure is found in any notation, however a reply rounds it', () => {
+    const notations = fc.constantFrom<(value: number) => unknown>(
+      (value) => ({ total: value }),
+      (value) => ({ total_cents: Math.round(value * 100) }),
+      (value) => ({ total: value.toLocaleString('fr-FR', { style: 'currency', currency: 'EUR' }) }),
+      (value) => ({ note: `${Math.round(value * 100)} cents` }),
+      (value) => ({ total: `\u00a3${value}` }),
+      (value) => ({ note: `$${(value / 1000).toFixed(5)}k` }),
+    );
+    const cents = fc.oneof(fc.nat(), fc.constantFrom(9996, 99_950, 100_004, 5));
+    const property = fc.property(cents, notations, fc.nat(2), (count, write, digits) => {
+      const json = JSON.stringify(write(count / 100))
+        .replaceAll('\u202f', '\\u202f')
+        .replace('\u00a3', '\\u00a3');
+      const check = checkAfter(exchange(['lookup', '{}', json]), { amounts: ['/other'] });
+      return check?.judge(`$${(count / 100).toFixed(digits)}`, false).ok;
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   test('a sum that many figures reach by chance counts only with its working', () => {

@@ -27,6 +27,8 @@ test.each([
   ['-50', 'adjust by -50'],
   ['9007199254740993', 'account 9007199254740993'],
   ['null', 'nothing'],
+  ['"101"', '7,101,Alice'],
+  ['"4111111111111111"', 'card 4111 1111 1111 1111 12/28'],
 ])('%s is found in "%s"', (json, said) => expect(passes(json, user(said))).toBe(true));
 
 test.each([
@@ -42,6 +44,10 @@ test.each([
   ['"-50"', 'send 50'],
   ['-50', 'send 50'],
   ['500', 'send 1,500'],
+  ['"500"', 'send $1,500, please'],
+  ['"1"', 'send $1,500'],
+  ['"DE893704004405320130"', 'IBAN: DE89 3704 0044 0532 0130 00'],
+  ['"4111 1111 1111"', 'card 4111 1111 1111 1111.'],
   ['20', 'on 2026-05-20'],
   ['123456', 'ACC-123456'],
   ['9007199254740992', 'account 9007199254740993'],
@@ -61,6 +67,8 @@ test("the model's own words, an error that echoes them, hidden fields and marks 
   expect(passes('"ACC-9"', { role: 'assistant', content: 'ACC-9' })).toBe(false);
   const refused = exchange(['other', '{"id":"ACC-9"}', 'Error: no account ACC-9. Did you mean ACC-8?']);
   expect([passes('"ACC-9"', ...refused), passes('"ACC-8"', ...refused)]).toEqual([false, true]);
+  const respelt = exchange(['other', '{"id":"acc 9"}', 'Error: no account ACC-9.']);
+  expect(passes('"ACC-9"', ...respelt)).toBe(false);
   const hidden = exchange(['lookup', '{}', '{"secret":"ACC-7","id":"ACC-6"}']);
   expect([passes('"ACC-7"', ...hidden), passes('"ACC-6"', ...hidden)]).toEqual([false, true]);
   expect(passes('"confirmed"', ...exchange(['pay', '{}', '{"error":1}']))).toBe(false);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reportsFailure } from '../../src/grounding/judge-result.ts';
-import { judgeResult, reviewResults } from '../../src/grounding/results.ts';
+import { judgeResult, reportsFailure } from '../../src/grounding/judge-result.ts';
+import { reviewResults } from '../../src/grounding/results.ts';
 import { hasFailed, resultValue } from '../../src/schema/expression/results.ts';
 import { exchange } from '../support/history.ts';
 import { conversationOf, schemas, tool } from './support.ts';
