@@ -3,8 +3,8 @@ import { callFault, type Fault, type RepairKind } from '../core/verdict.ts';
 import { JsonNode } from '../json/node.ts';
 import type { Schema } from '../schema/schemas.ts';
 import { Budget, BudgetSpent } from './budget.ts';
-import { withoutRepeats } from './decode.ts';
-import { applyEdits, type Repaired } from './reading.ts';
+import { applyEdits, type Layer, type Repaired } from './reading.ts';
+import { withoutRepeatedKeys } from './repeats.ts';
 import { Unreadable } from './scanner.ts';
 import { readWhole } from './syntax.ts';
 import { ValueReader } from './values.ts';
@@ -21,31 +21,54 @@ export interface ArgumentOptions {
 
 export type CheckedArguments =
   | { readonly ok: true; readonly text: string; readonly value: unknown; readonly repairs: readonly RepairKind[] }
-  /** `final` means that a check could not run, so no repair may be tried. */
-  | { readonly ok: false; readonly faults: Fault[]; readonly final?: boolean };
+  | Refused;
+
+interface Refused {
+  readonly ok: false;
+  readonly faults: Fault[];
+  /** A check could not run, so no repair may be tried. */
+  readonly final?: boolean;
+}
 
 const NO_REPAIRS: readonly RepairKind[] = [];
 /** What models and providers send for a tool that needs nothing. */
 const NOTHING = ['', 'null', 'None', '[]', '""'];
 const MAX_LAYERS = 6;
+/** A fence, a template token or Python's quotes. Hearing from the parser that this is no JSON costs two exceptions. */
+const NOT_JSON = /^\s*(?:[`<]|\{\s*')/;
+/** A longer text goes to the validator all the same, which refuses it at once if it is too large. */
+const SHORT = 2 ** 18;
 
 /** Validates a call's arguments, and repairs them where they have exactly one reading. Valid text is not touched. */
 export function checkArguments(text: string, options: ArgumentOptions): CheckedArguments {
-  const asSent = validate({ text, repairs: NO_REPAIRS }, options);
-  if (asSent.ok || asSent.final || !options.repair) return asSent;
-  if (!options.anyRoot && NOTHING.includes(text.trim()))
+  const surelyBroken = options.repair && text.length < SHORT && NOT_JSON.test(text);
+  const asSent = surelyBroken ? undefined : validate({ text, repairs: NO_REPAIRS }, options);
+  if (asSent && (asSent.ok || asSent.final || !options.repair)) return asSent;
+  if (!options.anyRoot && NOTHING.includes(text.trim())) {
     return validate({ text: '{}', repairs: ['empty_arguments'] }, options);
+  }
 
   const read = readWhole(text);
   if (read instanceof Unreadable) return { ok: false, faults: [syntaxFault(text, read)] };
   if (read.droppedEmpty && options.schemas.every((schema) => schema.accepts('{}'))) {
     return { ok: false, faults: [callFault('syntax', 'Send one JSON object for each call.', excerpt(text))] };
   }
-  const parsed = read.repairs.length === 0 ? asSent : validate(read, options);
-  const single = parsed.ok || parsed.final ? undefined : withoutRepeats(read);
-  if (!single) return parsed;
+  const parsed = asSent && read.text === text ? asSent : validate(read, options);
+  return parsed.ok || parsed.final ? parsed : repairParsed(read, parsed, options);
+}
+
+/** `parsed` is the verdict on `read`, which is JSON but does not pass. */
+function repairParsed(read: Repaired, parsed: Refused, options: ArgumentOptions): CheckedArguments {
+  const repeatsKey = parsed.faults[0]?.keyword === 'repeated_key';
+  const whole = repeatsKey ? withoutRepeatedKeys(read) : { node: JsonNode.parse(read.text), repairs: read.repairs };
+  if (!whole) return parsed;
   try {
-    return repairParsed(single, options);
+    const { proposal, outermost = whole } = readLayers(whole, options);
+    const repaired = proposal && validate(proposal, options);
+    if (repaired?.ok) return repaired;
+    // The model is told about the keys and values that it wrote, not about half-repaired ones.
+    if (outermost === whole && !repeatsKey) return parsed;
+    return validate({ text: outermost.node.text(), repairs: outermost.repairs }, options);
   } catch (error) {
     if (error instanceof BudgetSpent) return parsed;
     throw error;
@@ -63,45 +86,46 @@ function validate({ text, repairs }: Repaired, { schemas, anyRoot }: ArgumentOpt
   return { ok: false, faults: [callFault('type', 'Must be a JSON object.', excerpt(text))] };
 }
 
-/** Looks for the one reading among the arguments as they stand and whatever their wrappers hold. */
-function repairParsed(parsed: Repaired, options: ArgumentOptions): CheckedArguments {
+/**
+ * Looks for the one reading among the arguments as they stand and whatever their wrappers hold. `outermost` is the
+ * first layer that could be the arguments.
+ */
+function readLayers(whole: Layer, options: ArgumentOptions): { proposal?: Repaired; outermost?: Layer } {
   const { toolName, schemas } = options;
   const budget = new Budget();
   const readers = schemas.map((schema) => new ValueReader(schema.normalized, budget));
   const parameters = readers.flatMap((reader) => reader.parameters());
   const proposals: (Repaired | 'ambiguous')[] = [];
-  let outermost: Repaired | undefined;
-  let layer: Repaired | undefined = parsed;
+  let outermost: Layer | undefined;
+  let layer: Layer | undefined = whole;
   for (let count = 0; layer && count < MAX_LAYERS; count++) {
-    budget.spendOnText(layer.text);
-    const node = JsonNode.parse(layer.text);
+    const { node, repairs }: Layer = layer;
+    budget.spendOnText(node.end - node.start);
     if (node.kind === 'object' || (options.anyRoot && node.kind === 'array')) {
       outermost ??= layer;
-      const proposal = repairValues(node, readers);
-      if (proposal !== 'impossible') proposals.push(proposal === 'ambiguous' ? proposal : after(layer, proposal));
+      const proposal = repairValues(layer, readers);
+      if (proposal !== 'impossible') proposals.push(proposal);
     }
     const inner = unwrap(node, { toolName, parameters, budget });
-    layer = inner && after(layer, inner);
+    layer = inner && after(repairs, inner);
   }
-  const [proposal] = proposals;
-  const repaired = proposals.length === 1 && typeof proposal === 'object' ? validate(proposal, options) : undefined;
-  // The model is told about the keys and values that it wrote, not about half-repaired ones.
-  return repaired?.ok ? repaired : validate(outermost ?? parsed, options);
+  const [only] = proposals;
+  return { proposal: proposals.length === 1 && only !== 'ambiguous' ? only : undefined, outermost };
 }
 
-function repairValues(object: JsonNode, readers: readonly ValueReader[]): Repaired | 'impossible' | 'ambiguous' {
+function repairValues(layer: Layer, readers: readonly ValueReader[]): Repaired | 'impossible' | 'ambiguous' {
   let repaired: Repaired | undefined;
   for (const reader of readers) {
-    const node = repaired ? JsonNode.parse(repaired.text) : object;
+    const node = repaired ? JsonNode.parse(repaired.text) : layer.node;
     const reading = reader.read(node);
     if (typeof reading === 'string') return reading;
-    repaired = after(repaired, applyEdits(node, reading));
+    repaired = after((repaired ?? layer).repairs, applyEdits(node, reading));
   }
   return repaired ?? 'impossible';
 }
 
-function after(earlier: Repaired | undefined, later: Repaired): Repaired {
-  return { text: later.text, repairs: [...new Set([...(earlier?.repairs ?? []), ...later.repairs])] };
+function after<Step extends Layer | Repaired>(earlier: readonly RepairKind[], step: Step): Step {
+  return { ...step, repairs: [...new Set([...earlier, ...step.repairs])] };
 }
 
 function syntaxFault(text: string, { reason, at }: Unreadable): Fault {

@@ -13,7 +13,7 @@ export class Budget {
   }
 
   /** For a text that is about to be read once more. */
-  spendOnText(text: string): void {
-    this.spend(4 + text.length / 64);
+  spendOnText(length: number): void {
+    this.spend(4 + length / 64);
   }
 }

@@ -14,13 +14,13 @@ export function renameKeys(
   shape: Shape,
   budget: Budget,
 ): ReadonlyMap<JsonNode, string> | 'impossible' | 'ambiguous' {
-  budget.spend(shape.required.length / 8);
   const members = object.children();
-  const present = new Set(members.map((member) => member.key));
-  const complete = (): boolean => shape.required.every((key) => present.has(key));
   const strangers = shape.patterned ? [] : members.filter(({ key = '' }) => !shape.declared.has(key));
-  if (complete() && !(shape.closed && strangers.length > 0)) return NO_RENAMES;
+  let missing = shape.required.size - members.filter(({ key = '' }) => shape.required.has(key)).length;
+  if (missing === 0 && !(shape.closed && strangers.length > 0)) return NO_RENAMES;
 
+  budget.spend(shape.declared.size / 8);
+  const present = new Set(members.map((member) => member.key));
   const declared = [...shape.declared];
   const renames = new Map<JsonNode, string>();
   for (const member of strangers) {
@@ -30,6 +30,7 @@ export function renameKeys(
     if (others.length > 0 || present.has(key)) return 'ambiguous';
     renames.set(member, key);
     present.add(key);
+    if (shape.required.has(key)) missing--;
   }
-  return complete() ? renames : 'impossible';
+  return missing === 0 ? renames : 'impossible';
 }

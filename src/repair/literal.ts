@@ -17,7 +17,7 @@ export const MAX_DEPTH = 512;
 const JSON_SCALAR = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.])/y;
 const PYTHON_WORD = /(?:True|False|None)(?![\w.])/y;
 const BARE_KEY = /[\p{L}_$][\p{L}\p{N}_$-]{0,255}|0|[1-9]\d*/uy;
-const LONE_SURROGATE = /\p{Surrogate}/gu;
+const SURROGATES = /[\ud800-\udfff]+/g;
 
 /** Reads the one JSON or Python literal that starts at `start`, after any white space, in linear time. */
 export function readLiteral(text: string, start: number): Literal | Unreadable {
@@ -32,8 +32,8 @@ export function readLiteral(text: string, start: number): Literal | Unreadable {
   if (scanner.literalBackslashAt !== undefined && scanner.sawEscape) {
     return new Unreadable(BAD_BACKSLASH, scanner.literalBackslashAt);
   }
-  // Half a surrogate pair would not survive the UTF-8 that later edits work on.
-  const json = scanner.output().trimStart().replace(LONE_SURROGATE, escaped);
+  // Half a surrogate pair would not survive the UTF-8 that later edits work on. Whole pairs stay as they are.
+  const json = scanner.output().trimStart().replace(SURROGATES, escaped);
   return { text: json, repairs: [...scanner.repairs], end: scanner.at };
 }
 

@@ -19,6 +19,12 @@ export interface Repaired {
   readonly repairs: readonly RepairKind[];
 }
 
+/** A value that has each key once, and the repairs that it took to get at it. */
+export interface Layer {
+  readonly node: JsonNode;
+  readonly repairs: readonly RepairKind[];
+}
+
 function isUnchanged(reading: Reading): boolean {
   return typeof reading !== 'string' && reading.length === 0;
 }
@@ -26,11 +32,16 @@ function isUnchanged(reading: Reading): boolean {
 /** Of alternatives, the value as it was sent wins. Otherwise all that are possible must agree. */
 export function agreed(readings: readonly Reading[]): Reading {
   if (readings.some(isUnchanged)) return UNCHANGED;
-  const [first = 'impossible', ...others] = readings.filter((reading) => reading !== 'impossible');
-  return others.every((other) => sameEdits(first, other)) ? first : 'ambiguous';
+  let first: Reading = 'impossible';
+  for (const reading of readings) {
+    if (first === 'impossible') first = reading;
+    else if (reading !== 'impossible' && !sameEdits(first, reading)) return 'ambiguous';
+  }
+  return first;
 }
 
 export function applyEdits(root: JsonNode, edits: readonly Edit[]): Repaired {
+  if (edits.length === 0) return { text: root.text(), repairs: [] };
   const patch = new Patch(root);
   const repairs = new Set<RepairKind>();
   for (const edit of edits) {

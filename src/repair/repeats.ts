@@ -1,5 +1,6 @@
 import { JsonNode } from '../json/node.ts';
 import { Patch } from '../json/patch.ts';
+import type { Layer, Repaired } from './reading.ts';
 
 /** Equal apart from white space and escapes. Numbers are compared by their digits, and members in order. */
 export function sameJson(a: JsonNode, b: JsonNode): boolean {
@@ -16,19 +17,22 @@ export function sameJson(a: JsonNode, b: JsonNode): boolean {
   );
 }
 
-/** The JSON with each key once, or undefined when a key stands for two different values. */
-export function dropRepeatedKeys(json: string): string | undefined {
-  const root = JsonNode.parse(json);
-  const patch = new Patch(root);
-  if (!dropWithin(root, patch)) return undefined;
-  return patch.empty ? json : patch.text();
+/** The value with each key once, or undefined when a key stands for two different values. */
+export function withoutRepeatedKeys({ text, repairs }: Repaired): Layer | undefined {
+  const node = JsonNode.parse(text);
+  const patch = new Patch(node);
+  if (!dropWithin(node, patch)) return undefined;
+  return patch.empty
+    ? { node, repairs }
+    : { node: JsonNode.parse(patch.text()), repairs: [...repairs, 'repeated_key'] };
 }
 
 function dropWithin(node: JsonNode, patch: Patch): boolean {
-  if (node.children().length === 0) return true;
-  const seen = new Map<string, JsonNode>();
+  if (node.repeatedKey() === undefined) {
+    return node.children().every((child) => child.children().length === 0 || dropWithin(child, patch));
+  }
+  const seen = new Map<string | undefined, JsonNode>();
   return node.children().every((child) => {
-    if (child.key === undefined) return dropWithin(child, patch);
     const first = seen.get(child.key);
     if (first) patch.remove(node, child);
     else seen.set(child.key, child);

@@ -13,24 +13,34 @@ const WORD = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@-]{0,255}$/u;
 /** These stand for no item or for many: "none", "1-5", "a..z". */
 const NOT_ONE_ITEM = /^(?:null|none|nil|undefined|nan|unknown|empty|false|\d+-\d+)$|\.\./i;
 
-/** The readings of a string or a number that fits none of `shapes` as another scalar that does. */
-export function scalarReadings(node: JsonNode, shapes: readonly Shape[], budget: Budget): Reading[] {
-  const fitting = (json: string | undefined, kind: RepairKind): Reading =>
-    json !== undefined && admitted(JSON.parse(json), shapes) ? [{ node, json, repairs: [kind] }] : 'impossible';
-  const text = node.string();
-  if (text === undefined) return DECIMAL.test(node.text()) ? [fitting(`"${node.text()}"`, 'number_for_string')] : [];
+/** A value that is no container, decoded once. */
+export interface Scalar {
+  readonly node: JsonNode;
+  readonly value: unknown;
+}
 
-  const readings = [fitting(scalarIn(text.trim(), shapes), 'value_as_string')];
+/** The readings of a string or a number that fits none of `shapes` as another scalar that does. */
+export function scalarReadings({ node, value }: Scalar, shapes: readonly Shape[], budget: Budget): Reading[] {
+  if (typeof value !== 'string')
+    return DECIMAL.test(node.text()) ? [ifFitting(node, shapes, `"${node.text()}"`, 'number_for_string')] : [];
+
+  const readings = [ifFitting(node, shapes, scalarIn(value.trim(), shapes), 'value_as_string')];
   if (shapes.every((shape) => shape.words.length === 0)) return readings;
   const words = shapes.flatMap((shape) => shape.words);
   budget.spend(4 + words.length);
-  return [...readings, ...spellings(text, words).map((word) => fitting(JSON.stringify(word), 'enum_value'))];
+  return [
+    ...readings,
+    ...spellings(value, words).map((word) => ifFitting(node, shapes, JSON.stringify(word), 'enum_value')),
+  ];
 }
 
 /** Whether a value, sent where a list belongs, can only be its one item. */
-export function isOneItem(node: JsonNode): boolean {
-  const text = node.string();
-  return text === undefined ? node.kind === 'number' : WORD.test(text) && !NOT_ONE_ITEM.test(text);
+export function isOneItem(value: unknown): boolean {
+  return typeof value === 'string' ? WORD.test(value) && !NOT_ONE_ITEM.test(value) : typeof value === 'number';
+}
+
+function ifFitting(node: JsonNode, shapes: readonly Shape[], json: string | undefined, kind: RepairKind): Reading {
+  return json !== undefined && admitted(JSON.parse(json), shapes) ? [{ node, json, repairs: [kind] }] : 'impossible';
 }
 
 function scalarIn(text: string, shapes: readonly Shape[]): string | undefined {

@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from '../core/values.ts';
  * It reads only types, enums and keys, so what it refuses is surely invalid and what it admits may still be.
  */
 export class Shape {
-  readonly required: readonly string[];
+  readonly required: ReadonlySet<string>;
   readonly declared: ReadonlySet<string>;
   /** Keys outside `declared` are an error. */
   readonly closed: boolean;
@@ -14,6 +14,8 @@ export class Shape {
   readonly patterned: boolean;
   /** The strings of its enums. */
   readonly words: readonly string[];
+  /** A string fits whatever it says, so it need not be decoded. */
+  readonly admitsAnyString: boolean;
   readonly #parts: readonly JsonObject[];
   readonly #types: readonly unknown[][];
   readonly #enums: readonly ReadonlySet<unknown>[];
@@ -22,7 +24,7 @@ export class Shape {
 
   constructor(parts: readonly JsonObject[]) {
     this.#parts = parts;
-    this.required = parts.flatMap((part) => list(part.required) as string[]);
+    this.required = new Set(parts.flatMap((part) => list(part.required) as string[]));
     this.declared = new Set([...parts.flatMap((part) => Object.keys(part.properties ?? {})), ...this.required]);
     this.closed = parts.some((part) => part.additionalProperties === false || part.unevaluatedProperties === false);
     this.patterned = parts.some((part) => part.patternProperties !== undefined);
@@ -31,6 +33,7 @@ export class Shape {
     this.#types = [...types, ...enums.map((members) => [...new Set(members.map(typeOf))])];
     this.#enums = enums.map((members) => new Set(members));
     this.words = enums.flat().filter((member) => typeof member === 'string');
+    this.admitsAnyString = enums.length === 0 && this.admitsType('string');
     this.#tupleLength = Math.max(0, ...parts.map((part) => list(part.prefixItems).length));
   }
 

@@ -5,12 +5,25 @@ interface Quoting {
   readonly close: string;
   /** A run of characters that are copied as they are. */
   readonly plain: RegExp;
+  /** The same with control characters, which are escaped a run at a time. */
+  readonly raw: RegExp;
+  /** Escapes that JSON and Python share, and the plain runs after them. The bound keeps the pattern's stack small. */
+  readonly escapes: RegExp;
   /** Only Python writes these quotes, so its escapes apply. */
   readonly python: boolean;
 }
 
 function quoting(open: string, close: string, python: boolean): Quoting {
-  return { open, close, python, plain: new RegExp(String.raw`[^"\\\x00-\x1f${open}${close}]+`, 'y') };
+  const special = String.raw`"\\${open}${close}`;
+  const plain = String.raw`[^${special}\x00-\x1f]`;
+  return {
+    open,
+    close,
+    python,
+    plain: new RegExp(`${plain}+`, 'y'),
+    raw: new RegExp(`[^${special}]+`, 'y'),
+    escapes: new RegExp(String.raw`(?:\\(?:["\\bfnrt]|u[\da-fA-F]{4})${plain}*){1,256}`, 'y'),
+  };
 }
 
 const QUOTINGS = [
@@ -22,10 +35,9 @@ const QUOTINGS = [
   quoting('‘', '’', false),
 ];
 
-const SHARED_ESCAPE = /\\(?:["\\bfnrt]|u[\da-fA-F]{4})/y;
 const PYTHON_CODE_POINT = /\\(?:x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})/y;
-/** As likely another language's escape, a damaged `\u` or Markdown's `\_` as a backslash that was meant. */
-const DOUBTFUL_ESCAPE = /\\(?:x[\da-fA-F]{2}|U[\da-fA-F]{8}|u[\da-fA-F{]|[0_\r\n]|$)/y;
+/** As likely another language's escape, a damaged `\u` or Markdown's `\_` and `\$5` as a backslash that was meant. */
+const DOUBTFUL_ESCAPE = /\\(?:x[\da-fA-F]{2}|U[\da-fA-F]{8}|u[\da-fA-F{]|[0_\r\n]|\$\d|$)/y;
 const DOUBTFUL_IN_PYTHON = /\\[avN0-7/]/y;
 
 export const BAD_BACKSLASH = 'a backslash that is part of the text must be doubled';
@@ -38,8 +50,8 @@ export function readString(scanner: Scanner): boolean {
   writeQuote(scanner, quotes.open);
   for (scanner.skip(quotes.plain); !text.startsWith(quotes.close, scanner.at); scanner.skip(quotes.plain)) {
     const char = text[scanner.at] ?? scanner.fail('the string is not closed');
-    if (char === '\\') readEscape(scanner, quotes.python);
-    else if (char < ' ') scanner.rewrite(1, escaped(char), 'control_character');
+    if (char === '\\') readEscape(scanner, quotes);
+    else if (char < ' ') escapeRun(scanner, scanner.peek(quotes.raw) ?? char);
     // Curly quotes are often closed by a straight one, so either could be the end.
     else if (!quotes.python) scanner.fail('strings take straight double quotes');
     else scanner.rewrite(1, escaped(char), 'quotes');
@@ -53,8 +65,12 @@ function writeQuote(scanner: Scanner, quote: string): void {
   else scanner.rewrite(quote.length, '"', 'quotes');
 }
 
-function readEscape(scanner: Scanner, python: boolean): void {
-  if (readKnownEscape(scanner, python)) {
+function escapeRun(scanner: Scanner, run: string): void {
+  scanner.rewrite(run.length, escaped(run), 'control_character');
+}
+
+function readEscape(scanner: Scanner, { escapes, python }: Quoting): void {
+  if (scanner.skip(escapes) || readOwnEscape(scanner, python)) {
     scanner.sawEscape = true;
     return;
   }
@@ -63,8 +79,8 @@ function readEscape(scanner: Scanner, python: boolean): void {
   scanner.rewrite(1, '\\\\', 'escape');
 }
 
-function readKnownEscape(scanner: Scanner, python: boolean): boolean {
-  if (scanner.skip(SHARED_ESCAPE)) return true;
+/** An escape that only one of the two languages has. */
+function readOwnEscape(scanner: Scanner, python: boolean): boolean {
   const letter = scanner.text[scanner.at + 1];
   const codePoint = python ? scanner.peek(PYTHON_CODE_POINT) : undefined;
   if (codePoint) {
@@ -76,6 +92,6 @@ function readKnownEscape(scanner: Scanner, python: boolean): boolean {
   return true;
 }
 
-export function escaped(char: string): string {
-  return JSON.stringify(char).slice(1, -1);
+export function escaped(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
 }

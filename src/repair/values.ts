@@ -1,11 +1,11 @@
 import type { JsonSchema } from '../core/tool.ts';
-import { JsonNode } from '../json/node.ts';
+import type { JsonNode } from '../json/node.ts';
 import type { Budget } from './budget.ts';
 import { decodeContainer } from './decode.ts';
 import { renameKeys } from './keys.ts';
 import { MAX_DEPTH } from './literal.ts';
 import { agreed, applyEdits, type Edit, type Reading, UNCHANGED } from './reading.ts';
-import { isOneItem, scalarReadings } from './scalars.ts';
+import { isOneItem, type Scalar, scalarReadings } from './scalars.ts';
 import { admitted, type Shape } from './shape.ts';
 import { Shapes } from './shapes.ts';
 
@@ -32,19 +32,22 @@ export class ValueReader {
     if (schema === true) return UNCHANGED;
     if (depth > MAX_DEPTH) return 'ambiguous';
     const shapes = this.#shapes.of(schema);
-    if (node.kind !== 'object' && node.kind !== 'array') {
-      if (admitted(node.string() ?? node.value(), shapes)) return UNCHANGED;
+    const { kind } = node;
+    if (kind === 'string' && shapes.some((shape) => shape.admitsAnyString)) return UNCHANGED;
+    if (kind !== 'object' && kind !== 'array') {
+      const scalar = { node, value: node.string() ?? node.number() ?? node.value() };
+      if (admitted(scalar.value, shapes)) return UNCHANGED;
       return agreed([
-        ...scalarReadings(node, shapes, this.#budget),
-        ...this.#asOnlyItem(node, shapes),
-        this.#asEncoded(node, schema, depth),
+        ...scalarReadings(scalar, shapes, this.#budget),
+        ...this.#asOnlyItem(scalar, shapes),
+        this.#asEncoded(scalar, schema, depth),
       ]);
     }
     const known = this.#known.get(schema) ?? new Map<JsonNode, Reading>();
     this.#known.set(schema, known);
     let reading = known.get(node);
     if (!reading) {
-      const fitting = shapes.filter((shape) => shape.admitsType(node.kind));
+      const fitting = shapes.filter((shape) => shape.admitsType(kind));
       reading = agreed(fitting.map((shape) => this.#readChildren(node, shape, depth)));
       known.set(node, reading);
     }
@@ -62,7 +65,7 @@ export class ValueReader {
       const key = renamed ?? child.key;
       const reading = this.read(child, shape.child(key ?? index), depth + 1);
       if (reading === 'impossible') {
-        const optional = key !== undefined && shape.declared.has(key) && !shape.required.includes(key);
+        const optional = key !== undefined && shape.declared.has(key) && !shape.required.has(key);
         if (child.kind !== 'null' || !optional) return reading;
         edits.push({ node: child, removeFrom: node, repairs: ['null_for_optional'] });
       } else if (reading === 'ambiguous' || wrapsOneOfSeveral(node, child, reading)) {
@@ -77,13 +80,14 @@ export class ValueReader {
     return ambiguous ? 'ambiguous' : edits;
   }
 
-  #asOnlyItem(node: JsonNode, shapes: readonly Shape[]): Reading[] {
+  #asOnlyItem(scalar: Scalar, shapes: readonly Shape[]): Reading[] {
+    const { node, value } = scalar;
     const lists = shapes.filter((shape) => shape.admitsType('array'));
-    if (lists.length === 0 || !isOneItem(node)) return [];
+    if (lists.length === 0 || !isOneItem(value)) return [];
     const items = lists.flatMap((shape) => this.#shapes.of(shape.child(0)));
-    const fits = admitted(node.value(), items);
+    const fits = admitted(value, items);
     // A number that fits stays a number, but "5" in a list of anything could be either.
-    const readings = fits && node.kind === 'number' ? [] : scalarReadings(node, items, this.#budget);
+    const readings = fits && node.kind === 'number' ? [] : scalarReadings(scalar, items, this.#budget);
     const converted = readings.filter((reading) => !fits || !isRespelling(reading));
     return [...converted, ...(fits ? [UNCHANGED] : [])].map((reading) => {
       if (typeof reading === 'string') return reading;
@@ -92,13 +96,12 @@ export class ValueReader {
     });
   }
 
-  #asEncoded(node: JsonNode, schema: JsonSchema, depth: number): Reading {
-    const decoded = decodeContainer(node, this.#budget);
+  #asEncoded({ node, value }: Scalar, schema: JsonSchema, depth: number): Reading {
+    const decoded = decodeContainer(value, this.#budget);
     if (!decoded) return 'impossible';
-    const inner = JsonNode.parse(decoded.text);
-    const reading = this.read(inner, schema, depth + 1);
+    const reading = this.read(decoded.node, schema, depth + 1);
     if (typeof reading === 'string') return reading;
-    const { text, repairs } = applyEdits(inner, reading);
+    const { text, repairs } = applyEdits(decoded.node, reading);
     return [{ node, json: text, repairs: ['value_as_string', ...decoded.repairs, ...repairs] }];
   }
 }

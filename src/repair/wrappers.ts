@@ -2,14 +2,22 @@ import type { JsonNode } from '../json/node.ts';
 import type { Budget } from './budget.ts';
 import { decodeContainer } from './decode.ts';
 import { spellings } from './names.ts';
-import type { Repaired } from './reading.ts';
+import type { Layer } from './reading.ts';
 
 /** Only words that say nothing themselves: unwrapping `{"dry_run": {...}}` would turn a rehearsal into the act. */
 const WRAPPER_KEYS = [
   ...['arguments', 'args', 'kwargs', 'parameters', 'params', 'properties'],
   ...['input', 'inputs', 'tool_input', 'tool_args', 'action_input', 'function', 'payload', 'data'],
 ];
-const NAME_KEYS = ['name', 'tool', 'tool_name', 'function', 'function_name', 'recipient_name', 'action'];
+export const NAME_KEYS: readonly string[] = [
+  'name',
+  'tool',
+  'tool_name',
+  'function',
+  'function_name',
+  'recipient_name',
+  'action',
+];
 const ENVELOPE_TYPES = ['function', 'function_call', 'tool_call', 'tool_use', 'object'];
 
 export interface Surroundings {
@@ -20,13 +28,13 @@ export interface Surroundings {
 }
 
 /** What is left when one layer that holds no value of its own is taken off the arguments. */
-export function unwrap(node: JsonNode, surroundings: Surroundings): Repaired | undefined {
+export function unwrap(node: JsonNode, surroundings: Surroundings): Layer | undefined {
   if (node.kind === 'string') {
-    const decoded = decodeContainer(node, surroundings.budget);
-    return decoded && { text: decoded.text, repairs: ['double_encoding', ...decoded.repairs] };
+    const decoded = decodeContainer(node.string(), surroundings.budget);
+    return decoded && { node: decoded.node, repairs: ['double_encoding', ...decoded.repairs] };
   }
   const inner = node.kind === 'array' ? onlyItem(node) : wrappedMember(node, surroundings);
-  return inner && { text: inner.text(), repairs: ['wrapper'] };
+  return inner && { node: inner, repairs: ['wrapper'] };
 }
 
 function onlyItem(array: JsonNode): JsonNode | undefined {
@@ -47,13 +55,11 @@ function wrappedMember(object: JsonNode, { toolName, parameters }: Surroundings)
 
 /** A member of a call's envelope that only repeats what is known. */
 function isLabel(member: JsonNode, toolName: string): boolean {
-  const value = member.string();
-  if (value === undefined) return false;
-  if (member.key === 'type') return ENVELOPE_TYPES.includes(value);
-  return NAME_KEYS.includes(member.key ?? '') && namesTool(value, toolName);
+  if (member.key === 'type') return ENVELOPE_TYPES.includes(member.string() ?? '');
+  return NAME_KEYS.includes(member.key ?? '') && namesTool(member.string(), toolName);
 }
 
 /** Exactly, since another tool may be the one that a different spelling names. */
-function namesTool(text: string, toolName: string): boolean {
+function namesTool(text: string | undefined, toolName: string): boolean {
   return text === toolName || text === `functions.${toolName}`;
 }

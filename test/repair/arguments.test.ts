@@ -97,6 +97,16 @@ describe('checkArguments', () => {
     expect(repaired(`{}${good}`, { ...bed, required: [] })).toBeUndefined();
   });
 
+  it('refuses a key with two values behind a byte order mark', () => {
+    expect(repaired('\uFEFF{"litres":null,"litres":1}', { ...bed, required: [] })).toBeUndefined();
+  });
+
+  it('keeps every character of a long string with raw and escaped line breaks', () => {
+    const text = 'a "b"\t😀\n'.repeat(1000);
+    const sent = `{"bed":${JSON.stringify(text).replaceAll('\\t', '\t')},"litres":"1",}`;
+    expect(check(sent, bed).value).toEqual({ bed: text, litres: 1 });
+  });
+
   it('tries no repair past a limit', () => {
     const result = check(`{"bed":[${'1,'.repeat(100_001)}]}`, {});
     expect(result).toMatchObject({ ok: false, faults: [{ keyword: 'too_large' }] });

@@ -10,7 +10,7 @@ export class Cursor {
   /** While this is false, every longer text would have been read in the same way. */
   sawEnd = false;
   /** Every format asks about the same tag in turn. */
-  private lastTag: { at: number; end: number; name: string } | undefined;
+  #lastTag: { at: number; end: number; name: string } | undefined;
 
   constructor(text: string, at: number) {
     this.text = text;
@@ -60,11 +60,11 @@ export class Cursor {
   /** Takes the next tag if it is one of `tags`, and returns its name. */
   tag(tags: readonly string[]): string | undefined {
     if (this.peek() !== '<') return undefined;
-    if (this.lastTag?.at !== this.at) {
+    if (this.#lastTag?.at !== this.at) {
       const head = this.look(TAG);
-      this.lastTag = { at: this.at, end: this.at + head.length, name: tagName(head.slice(1)) };
+      this.#lastTag = { at: this.at, end: this.at + head.length, name: tagName(head.slice(1)) };
     }
-    const { end, name } = this.lastTag;
+    const { end, name } = this.#lastTag;
     if (end === this.text.length) this.sawEnd ||= mayBecomeTag(name, tags);
     if (this.text[end] !== '>' || !isTag(name, tags)) return undefined;
     this.at = end + 1;

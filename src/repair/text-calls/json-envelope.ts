@@ -1,8 +1,8 @@
+import { NAME_KEYS } from '../wrappers.ts';
 import { skipGap, takeString, takeValue } from './extent.ts';
 import { literalOf } from './members.ts';
 import type { Reading } from './reading.ts';
 
-const NAME_KEYS = ['name', 'tool', 'tool_name', 'function', 'function_name', 'recipient_name', 'action'];
 const ARGUMENT_KEYS = ['arguments', 'parameters', 'args', 'input', 'params', 'tool_input', 'action_input'];
 const WRAPPER_KEYS = ['function', 'function_call', 'functionCall', 'tool_call', 'tool_calls', 'tool_uses'];
 const ID_KEYS = ['id', 'call_id', 'tool_call_id', 'index'];

@@ -28,7 +28,7 @@ export class Reading extends Cursor {
   code = false;
   /** The name, or empty until it comes, of a call that has plainly begun and has not ended. */
   begun: string | undefined;
-  private lastName = '';
+  #lastName = '';
 
   constructor(text: string, at: number, tools: TextCallTools) {
     super(text, at);
@@ -51,7 +51,7 @@ export class Reading extends Cursor {
   /** Ends the call that was begun. */
   finish(read: (tool: Tool | undefined) => Arguments): true {
     const name = this.begun ?? '';
-    this.lastName = name;
+    this.#lastName = name;
     this.calls.push(() => {
       const offered = toolNamed(name, this.tools);
       const tool = offered === undefined ? undefined : { schema: () => this.tools.schema(offered) };
@@ -69,7 +69,7 @@ export class Reading extends Cursor {
   /** Takes back the call that was ended last, as one that the model must write again. */
   spoilLast(): true {
     this.calls.pop();
-    this.begun = this.lastName;
+    this.begun = this.#lastName;
     return this.fail();
   }
 

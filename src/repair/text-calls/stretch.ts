@@ -60,69 +60,69 @@ export function readStretch(text: string, start: number, place: Place, tools: Te
 }
 
 class Stretch {
-  private readonly reading: Reading;
-  private readonly start: number;
-  private readonly place: Place;
+  readonly #reading: Reading;
+  readonly #start: number;
+  readonly #place: Place;
   /** A marker has announced a call that has not come yet. */
-  private expecting = false;
+  #expecting = false;
   /** The last opening marker calls for a closer. */
-  private paired = false;
-  private fenced = false;
-  private everFenced = false;
-  private listed = false;
+  #paired = false;
+  #fenced = false;
+  #everFenced = false;
+  #listed = false;
 
   constructor(reading: Reading, place: Place) {
-    this.reading = reading;
-    this.start = reading.at;
-    this.place = place;
+    this.#reading = reading;
+    this.#start = reading.at;
+    this.#place = place;
   }
 
   read(): Calls | Prose {
-    const { reading } = this;
+    const reading = this.#reading;
     while (reading.skipSpace() !== '') {
       if (reading.calls.length > MAX_CALLS) break;
       const from = reading.at;
-      if (this.readMarker() || this.readFence() || this.readPunctuation() || this.readCall()) continue;
+      if (this.#readMarker() || this.#readFence() || this.#readPunctuation() || this.#readCall()) continue;
       if (reading.begun !== undefined) {
-        if (reading.sawEnd) return this.cut(from);
-        if (!this.skipBrokenCall(from)) return reading.marked || this.listed ? this.cut(from) : this.prose(from);
-      } else if (reading.sawEnd && this.promisesCall(from)) return this.cut(from);
-      else if (!this.skipDebris(from)) return this.prose(from);
+        if (reading.sawEnd) return this.#cut(from);
+        if (!this.#skipBrokenCall(from)) return reading.marked || this.#listed ? this.#cut(from) : this.#prose(from);
+      } else if (reading.sawEnd && this.#promisesCall(from)) return this.#cut(from);
+      else if (!this.#skipDebris(from)) return this.#prose(from);
     }
     if (reading.calls.length > MAX_CALLS) {
       reading.calls.length = 0;
       reading.fail(TOO_MANY);
-    } else if (this.promisesCall(reading.at)) return this.cut(reading.at);
-    return reading.calls.length > 0 ? { calls: reading.calls, truncated: false } : this.prose(reading.at);
+    } else if (this.#promisesCall(reading.at)) return this.#cut(reading.at);
+    return reading.calls.length > 0 ? { calls: reading.calls, truncated: false } : this.#prose(reading.at);
   }
 
-  private readMarker(): boolean {
-    const { reading } = this;
+  #readMarker(): boolean {
+    const reading = this.#reading;
     const opener = reading.eat('[TOOL_CALLS]') ? '' : reading.tag(OPENERS);
     if (opener !== undefined) {
       reading.mark();
-      this.expecting = true;
-      this.paired = PAIRED_OPENERS.includes(opener);
+      this.#expecting = true;
+      this.#paired = PAIRED_OPENERS.includes(opener);
     } else if (reading.tag(CLOSERS)) {
       reading.inside = false;
-      this.expecting = false;
-      this.paired = false;
-      this.listed = false;
+      this.#expecting = false;
+      this.#paired = false;
+      this.#listed = false;
     } else return reading.tag(FILLERS) !== undefined;
     return true;
   }
 
-  private readFence(): boolean {
-    const { reading } = this;
+  #readFence(): boolean {
+    const reading = this.#reading;
     const from = reading.at;
     if (!reading.eat('```')) return false;
-    if (this.fenced) {
-      this.fenced = false;
-      this.expecting = false;
+    if (this.#fenced) {
+      this.#fenced = false;
+      this.#expecting = false;
       reading.code = false;
       return true;
     }
-    const allowed = this.place === 'reply' || this.expecting ? FENCES : NATIVE_FENCES;
+    const allowed = this.#place === 'reply' || this.#expecting ? FENCES : NATIVE_FENCES;
     const start = reading.look(LANGUAGE);
     const language = allowed.some((name) => name.startsWith(start)) ? reading.take(LANGUAGE) : start;
     if (!allowed.includes(language) || reading.peek() === '`') {
@@ -131,33 +131,33 @@ class Stretch {
     }
     if (NATIVE_FENCES.includes(language)) {
       reading.mark();
-      this.expecting = true;
+      this.#expecting = true;
     }
     reading.code = language === 'python' && !reading.marked;
-    this.fenced = true;
-    this.everFenced = true;
+    this.#fenced = true;
+    this.#everFenced = true;
     return true;
   }
 
-  private readPunctuation(): boolean {
-    const { reading } = this;
+  #readPunctuation(): boolean {
+    const reading = this.#reading;
     const next = reading.peek();
-    const afterCall = reading.calls.length > 0 && !this.expecting;
-    if (next === '[' && !this.listed) {
-      this.listed = true;
+    const afterCall = reading.calls.length > 0 && !this.#expecting;
+    if (next === '[' && !this.#listed) {
+      this.#listed = true;
       reading.code = false;
-    } else if (next === ']' && afterCall) this.listed = false;
-    else if (!afterCall || !(',;)'.includes(next) || (next === '}' && (reading.marked || !this.listed)))) return false;
+    } else if (next === ']' && afterCall) this.#listed = false;
+    else if (!afterCall || !(',;)'.includes(next) || (next === '}' && (reading.marked || !this.#listed)))) return false;
     reading.at++;
     return true;
   }
 
-  private readCall(): boolean {
-    const { reading } = this;
+  #readCall(): boolean {
+    const reading = this.#reading;
     const { at, marked, inside } = reading;
     const count = reading.calls.length;
     // One call in a list makes the others calls, whatever they name.
-    const trusted = inside || (count > 0 && (this.listed || reading.peek() === '{'));
+    const trusted = inside || (count > 0 && (this.#listed || reading.peek() === '{'));
     for (const format of FORMATS) {
       reading.at = at;
       reading.marked = marked;
@@ -165,8 +165,8 @@ class Stretch {
       const read = format(reading);
       if (!reading.marked) reading.inside = false;
       if (read) {
-        this.paired ||= reading.text[at] === '<';
-        this.expecting = false;
+        this.#paired ||= reading.text[at] === '<';
+        this.#expecting = false;
         return true;
       }
       if (reading.begun !== undefined) return false;
@@ -176,53 +176,53 @@ class Stretch {
   }
 
   /** Without a marker or a list around it, a call that cannot be read is just code. */
-  private skipBrokenCall(from: number): boolean {
-    const { reading } = this;
-    if (!reading.marked && !this.listed) return false;
+  #skipBrokenCall(from: number): boolean {
+    const reading = this.#reading;
+    if (!reading.marked && !this.#listed) return false;
     reading.at = from;
     while (reading.tag(BOUNDARIES));
     if (takeGroup(reading) === undefined && reading.peek() === '') return false;
-    this.expecting = false;
+    this.#expecting = false;
     return reading.fail();
   }
 
   /** What follows a call in the same paragraph, up to a closer or a last bracket, is a part of it that got loose. */
-  private skipDebris(from: number): boolean {
-    const { reading } = this;
-    const loose = reading.marked && !this.expecting && reading.calls.length > 0 && reading.text[from] === '"';
-    if (!loose && (!this.paired || (reading.calls.length === 0 && this.place === 'sentence'))) return false;
+  #skipDebris(from: number): boolean {
+    const reading = this.#reading;
+    const loose = reading.marked && !this.#expecting && reading.calls.length > 0 && reading.text[from] === '"';
+    if (!loose && (!this.#paired || (reading.calls.length === 0 && this.#place === 'sentence'))) return false;
     for (BLANK_LINE_OR_TAG.lastIndex = from; BLANK_LINE_OR_TAG.test(reading.text); ) {
       reading.at = BLANK_LINE_OR_TAG.lastIndex - 1;
       if (reading.peek() === '\n') return false;
-      if (reading.peekTag(CLOSERS)) return this.expecting ? reading.fail() : reading.spoilLast();
+      if (reading.peekTag(CLOSERS)) return this.#expecting ? reading.fail() : reading.spoilLast();
       if (reading.peekTag(BOUNDARIES)) return false;
     }
     reading.skipToEnd();
     if (!loose || !/[}\]]$/.test(reading.text.trimEnd())) return false;
-    this.listed = false;
+    this.#listed = false;
     return reading.spoilLast();
   }
 
   /** Whether the text, which ends soon after `from`, was about to bring a call. */
-  private promisesCall(from: number): boolean {
-    const { calls, text } = this.reading;
-    if (calls.length === 0) return this.expecting && this.place !== 'sentence';
-    return this.expecting || this.listed || text[from] === '<';
+  #promisesCall(from: number): boolean {
+    const { calls, text } = this.#reading;
+    if (calls.length === 0) return this.#expecting && this.#place !== 'sentence';
+    return this.#expecting || this.#listed || text[from] === '<';
   }
 
-  private cut(from: number): Calls {
-    const { reading } = this;
+  #cut(from: number): Calls {
+    const reading = this.#reading;
     // A quote or a tag that is never closed also runs to the end, but then the call's own closer is there.
     const truncated = new Cursor(reading.text, from).seekTag(CLOSERS) === undefined;
     reading.fail(truncated ? CUT : undefined);
     return { calls: reading.calls, truncated };
   }
 
-  private prose(from: number): Prose {
-    const { calls, marked, sawEnd, text } = this.reading;
+  #prose(from: number): Prose {
+    const { calls, marked, sawEnd, text } = this.#reading;
     // The white space before the prose says whether it starts a line, and how far it is indented.
-    const resume = this.start + text.slice(this.start, from).trimEnd().length;
-    const afterCalls = calls.length > 0 && (marked || !this.everFenced);
-    return { resume, fenced: this.fenced, afterCalls, final: !sawEnd };
+    const resume = this.#start + text.slice(this.#start, from).trimEnd().length;
+    const afterCalls = calls.length > 0 && (marked || !this.#everFenced);
+    return { resume, fenced: this.#fenced, afterCalls, final: !sawEnd };
   }
 }

@@ -8,23 +8,23 @@ const GROWTH = 1.25;
 
 /** Tells how much of a streamed reply is surely prose. */
 export class TextCallWatcher {
-  private readonly walker: ProseWalker;
-  private released = 0;
-  private held = '';
-  private nextLook = 0;
+  readonly #walker: ProseWalker;
+  #released = 0;
+  #held = '';
+  #nextLook = 0;
 
   constructor(tools: TextCallTools) {
-    this.walker = new ProseWalker(tools);
+    this.#walker = new ProseWalker(tools);
   }
 
   /** How many characters of all the text so far may be sent. It never passes the `start` of `findTextCalls`. */
   push(delta: string): number {
-    this.held += delta;
-    if (this.held.length < this.nextLook) return this.released;
-    const prose = this.walker.walk(this.held, false);
-    this.released += prose;
-    this.held = prose === this.held.length ? '' : this.held.slice(prose);
-    this.nextLook = this.held.length > SHORT ? this.held.length * GROWTH : 0;
-    return this.released;
+    this.#held += delta;
+    if (this.#held.length < this.#nextLook) return this.#released;
+    const prose = this.#walker.walk(this.#held, false);
+    this.#released += prose;
+    this.#held = prose === this.#held.length ? '' : this.#held.slice(prose);
+    this.#nextLook = this.#held.length > SHORT ? this.#held.length * GROWTH : 0;
+    return this.#released;
   }
 }
