@@ -1,5 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
-
 let batch: Promise<void> | undefined;
 
 /**
@@ -7,8 +5,11 @@ let batch: Promise<void> | undefined;
  * while its code is in the processor's caches. A request that is alone goes on at once.
  */
 export function nextBatch(): Promise<void> {
-  batch ??= setImmediate().then(() => {
-    batch = undefined;
+  batch ??= new Promise((resolve) => {
+    setImmediate(() => {
+      batch = undefined;
+      resolve();
+    });
   });
   return batch;
 }

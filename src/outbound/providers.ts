@@ -4,9 +4,9 @@ import type { Config, ProtocolName, UpstreamConfig } from '../core/config.ts';
 import { GateError, ProviderError } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import { excerpt } from '../core/values.ts';
-import { Exchange } from './exchange.ts';
 import { withoutKey } from './failures.ts';
 import { type Failure, isExhaustedQuota, isPeerFailure, markFinal, retryDelay } from './retry-policy.ts';
+import { RoundTrip } from './round-trip.ts';
 import { ownPacer, type PacerFactory } from './token-bucket.ts';
 import { type ClientRequest, Upstream } from './upstream.ts';
 import { wait } from './wait.ts';
@@ -96,7 +96,7 @@ export class Providers {
       breaker.trying();
       try {
         let head!: AnswerHead;
-        const result = await new Exchange(upstream.peer, outgoing, ask, (received) => {
+        const result = await new RoundTrip(upstream.peer, outgoing, ask, (received) => {
           head = received;
           // A probe's stream may run for minutes, and others need not wait for its end.
           if (breaker.open) breaker.answered();

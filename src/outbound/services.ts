@@ -3,10 +3,10 @@ import type { Config } from '../core/config.ts';
 import { GateError, ProviderError } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import { wholeBody } from './body-readers.ts';
-import { Exchange, type Outgoing } from './exchange.ts';
 import { lowerCased } from './headers.ts';
 import { openPeer, type Peer } from './peer.ts';
 import { isPeerFailure, retryDelay } from './retry-policy.ts';
+import { type Outgoing, RoundTrip } from './round-trip.ts';
 import { staysBelowBase } from './safe-path.ts';
 import { wait } from './wait.ts';
 
@@ -70,21 +70,20 @@ export class Services {
     const bounds = { deadline: Date.now() + call.timeoutMs, cancellation: call.cancellation };
     for (let retries = 0; ; retries++) {
       let status = 0;
-      const exchange = new Exchange(peer, outgoing, bounds, (head) => {
+      const trip = new RoundTrip(peer, outgoing, bounds, (head) => {
         status = head.status;
         return wholeBody(peer.label, this.#config.limits.argumentBytes);
       });
       try {
-        const body = await exchange.result;
+        const body = await trip.result;
         return { outcome: 'answered', status, body: body.toString() };
       } catch (error) {
-        const repeatable =
-          call.idempotent || !exchange.sent || (error instanceof ProviderError && error.status === 429);
+        const repeatable = call.idempotent || !trip.sent || (error instanceof ProviderError && error.status === 429);
         if (!isPeerFailure(error)) return resultOf(error, repeatable, peer);
         this.#log.warn({ service: call.service, status: error.status }, 'service call failed');
         const delay = repeatable ? retryDelay(error, retries, bounds.deadline, this.#config.retries) : undefined;
         if (delay === undefined) return resultOf(error, repeatable, peer);
-        // A cancelled wait needs no handling: the next exchange ends before it sends anything.
+        // A cancelled wait needs no handling: the next trip ends before it sends anything.
         await wait(delay, call.cancellation).catch(() => {});
       }
     }

@@ -1,10 +1,10 @@
 import type { Config, ProtocolName, UpstreamConfig } from '../core/config.ts';
 import { GateError, type Headers } from '../core/errors.ts';
 import { Breaker } from './breaker.ts';
-import type { Outgoing } from './exchange.ts';
 import { isCredential, lowerCased, requestHeaders } from './headers.ts';
 import { modelPattern } from './model-pattern.ts';
 import { openPeer, type Peer } from './peer.ts';
+import type { Outgoing } from './round-trip.ts';
 import { staysBelowBase } from './safe-path.ts';
 import type { Pacer, PacerFactory } from './token-bucket.ts';
 

@@ -1,55 +1,91 @@
+import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import type { Config } from '../core/config.ts';
+import { type Expiring, unwatch, watch } from '../core/deadlines.ts';
 import { GateError } from '../core/errors.ts';
+import type { Lease } from './held-bytes.ts';
 
 export type BodyDone = (error: Error | null, body?: Buffer) => void;
 
 /** Reads a body into one buffer, within the limits on its size, on all held bytes and on a client's silence. */
-export function readBody(request: FastifyRequest, { limits, timeouts }: Config, done: BodyDone): void {
-  const { raw, lease } = request;
-  const declared = Number(raw.headers['content-length'] ?? 0);
-  const chunks: Buffer[] = [];
-  let whole: Buffer | undefined;
-  let size = 0;
-  let admitted = 0;
+export function readBody({ raw, lease }: FastifyRequest, config: Config, done: BodyDone): void {
+  new BodyReader(raw, lease, config, done).start();
+}
 
-  const stall = setTimeout(() => raw.destroy(), timeouts.readStallSeconds * 1000);
-  const finish: BodyDone = (error, body) => {
-    clearTimeout(stall);
-    raw.off('data', take).off('end', end).off('error', abort);
-    done(error, body);
-  };
-  const abort = (): void => finish(new GateError('invalid_request', 'The body stopped before its end.'));
-  const end = (): void => finish(null, whole ?? Buffer.concat(chunks, size));
+class BodyReader implements Expiring {
+  deadline = 0;
+  slot = -1;
+  readonly #raw: IncomingMessage;
+  readonly #lease: Lease;
+  readonly #config: Config;
+  readonly #declared: number;
+  readonly #chunks: Buffer[] = [];
+  /** Undefined once it has been called. */
+  #done: BodyDone | undefined;
+  #whole: Buffer | undefined;
+  #size = 0;
 
-  function admit(total: number): boolean {
+  constructor(raw: IncomingMessage, lease: Lease, config: Config, done: BodyDone) {
+    this.#raw = raw;
+    this.#lease = lease;
+    this.#config = config;
+    this.#declared = Number(raw.headers['content-length'] ?? 0);
+    this.#done = done;
+  }
+
+  start(): void {
+    if (!this.#admit(this.#declared)) return;
+    this.#expectMore();
+    watch(this);
+    this.#raw
+      .on('data', (chunk) => this.#take(chunk))
+      .on('end', () => this.#finish(null, this.#whole ?? Buffer.concat(this.#chunks, this.#size)))
+      .on('error', () => this.#finish(new GateError('invalid_request', 'The body stopped before its end.')));
+  }
+
+  expire(): void {
+    unwatch(this);
+    this.#raw.destroy();
+  }
+
+  #expectMore(): void {
+    this.deadline = Date.now() + this.#config.timeouts.readStallSeconds * 1000;
+  }
+
+  #take(chunk: Buffer): void {
+    if (!this.#done) return;
+    if (chunk.length === this.#declared) this.#whole = chunk;
+    else if (this.#declared > 0) {
+      // Copied as they come, the chunks die young, and a large body is never in memory twice.
+      this.#whole ??= Buffer.allocUnsafe(this.#declared);
+      chunk.copy(this.#whole, this.#size);
+    } else if (this.#admit(chunk.length)) this.#chunks.push(chunk);
+    else return;
+    this.#size += chunk.length;
+    if (this.#size !== this.#declared) this.#expectMore();
+  }
+
+  #admit(bytes: number): boolean {
+    const { requestBytes } = this.#config.limits;
     try {
-      if (total > limits.requestBytes) {
-        throw new GateError(
-          'too_large',
-          `The body is over ${limits.requestBytes} bytes (limits.requestBytes). Send less.`,
-        );
+      if (this.#size + bytes > requestBytes) {
+        throw new GateError('too_large', `The body is over ${requestBytes} bytes (limits.requestBytes). Send less.`);
       }
-      lease.hold(total - admitted);
-      admitted = total;
+      this.#lease.hold(bytes);
       return true;
     } catch (error) {
-      finish(error as GateError);
+      this.#finish(error as GateError);
       return false;
     }
   }
 
-  function take(chunk: Buffer): void {
-    if (chunk.length === declared) whole = chunk;
-    else if (declared > 0) {
-      // Copied as they come, the chunks die young, and a large body is never in memory twice.
-      whole ??= Buffer.allocUnsafe(declared);
-      chunk.copy(whole, size);
-    } else if (admit(size + chunk.length)) chunks.push(chunk);
-    else return;
-    size += chunk.length;
-    if (size !== declared) stall.refresh();
+  #finish(error: Error | null, body?: Buffer): void {
+    const done = this.#done;
+    unwatch(this);
+    this.#done = undefined;
+    this.#whole = undefined;
+    this.#chunks.length = 0;
+    this.#size = 0;
+    done?.(error, body);
   }
-
-  if (admit(declared)) raw.on('data', take).on('end', end).on('error', abort);
 }

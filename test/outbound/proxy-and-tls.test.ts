@@ -7,8 +7,8 @@ import { EnvHttpProxyAgent } from 'undici';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { DEFAULT_TIMEOUTS } from '../../src/core/config-file.ts';
 import { wholeBody } from '../../src/outbound/body-readers.ts';
-import { Exchange } from '../../src/outbound/exchange.ts';
 import { openPeer } from '../../src/outbound/peer.ts';
+import { RoundTrip } from '../../src/outbound/round-trip.ts';
 import { send, served } from '../resilience/support.ts';
 import { startGateway } from '../support/gateway.ts';
 import { hasProgram } from '../support/programs.ts';
@@ -69,7 +69,7 @@ describe('proxy variables', () => {
     const peer = { ...openPeer('It', 'http://provider.invalid', DEFAULT_TIMEOUTS), origin: target.origin };
     onTestFinished(() => peer.dispatcher.destroy());
     const outgoing = { method: 'POST', path: '/v1/a', headers: {}, body: Buffer.from('{}') };
-    const send = () => new Exchange(peer, outgoing, { deadline: Date.now() + 9000 }, () => wholeBody('It', 9)).result;
+    const send = () => new RoundTrip(peer, outgoing, { deadline: Date.now() + 9000 }, () => wholeBody('It', 9)).result;
     await send();
     vi.stubEnv('NO_PROXY', '127.0.0.1');
     await send();
@@ -92,7 +92,7 @@ describe('proxy variables', () => {
     const peer = { ...openPeer('It', 'https://provider.invalid', { ...DEFAULT_TIMEOUTS, connectSeconds: 1 }), origin };
     onTestFinished(() => peer.dispatcher.destroy());
     const outgoing = { method: 'GET', path: '/', headers: {}, body: undefined };
-    return new Exchange(peer, outgoing, { deadline: Date.now() + 20_000 }, () => wholeBody('It', 999)).result;
+    return new RoundTrip(peer, outgoing, { deadline: Date.now() + 20_000 }, () => wholeBody('It', 999)).result;
   }
 
   it.skipIf(!hasOpenssl)('tunnel HTTPS, and still check its certificate', async () => {

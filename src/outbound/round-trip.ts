@@ -3,10 +3,10 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { AnswerHead, AnswerReader, Backpressure } from '../core/answer-reader.ts';
 import type { Cancellation } from '../core/cancellation.ts';
+import { type Expiring, unwatch, watch } from '../core/deadlines.ts';
 import type { Headers } from '../core/errors.ts';
 import { nextBatch } from '../core/next-batch.ts';
 import { errorBody } from './body-readers.ts';
-import { type Expiring, unwatch, watch } from './deadlines.ts';
 import { incurable, pastDeadline, transportFailure } from './failures.ts';
 import { answerHeaders } from './headers.ts';
 import type { Peer } from './peer.ts';
@@ -44,7 +44,7 @@ const DECODERS = new Map<string, () => Transform>([
  * One HTTP request and its answer. A 2xx body goes to the reader, decompressed. Any other ending rejects:
  * with ProviderError for an error status, GateError for a failure of transport, or what was thrown or cancelled with.
  */
-export class Exchange<Result> implements Dispatcher.DispatchHandler, Expiring {
+export class RoundTrip<Result> implements Dispatcher.DispatchHandler, Expiring {
   readonly result: Promise<Result>;
   /** False while no byte of the request can have left. */
   sent = false;

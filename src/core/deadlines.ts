@@ -9,7 +9,7 @@ export interface Expiring {
 
 const TICK_MS = 100;
 
-// One timer serves every open request, since a timer each costs more than the rest of an exchange.
+// One timer serves every open request, since a timer each costs as much as checking a call.
 const watched: Expiring[] = [];
 let timer: NodeJS.Timeout | undefined;
 
