@@ -159,11 +159,15 @@ export class JsonNode {
     return node;
   }
 
-  /** The first key of this object that stands twice, after `fold`. */
+  /** A key of this object that stands twice, after `fold`. */
   repeatedKey(fold?: (key: string) => string): string | undefined {
     if (this.kind !== 'object') return undefined;
-    const keys = this.children().map(({ key = '' }) => (fold ? fold(key) : key));
-    if (keys.length <= FEW_MEMBERS) return keys.find((key, index) => keys.indexOf(key) < index);
+    const members = this.children();
+    if (!fold && members.length <= FEW_MEMBERS) {
+      for (const member of members) if (this.get(member.key as string) !== member) return member.key;
+      return undefined;
+    }
+    const keys = members.map(({ key = '' }) => (fold ? fold(key) : key));
     const seen = new Set<string>();
     return keys.find((key) => seen.size === seen.add(key).size);
   }

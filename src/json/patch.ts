@@ -19,30 +19,31 @@ interface ContainerEdit {
 export class Patch {
   readonly #root: JsonNode;
   #splices: Splice[] = [];
-  #replaced = new Map<JsonNode, Json>();
-  readonly #containers = new Map<JsonNode, ContainerEdit>();
+  /** Made when it is first needed: most patches stay empty. */
+  #containers: Map<JsonNode, ContainerEdit> | undefined;
 
   constructor(root: JsonNode) {
     this.#root = root;
   }
 
   get empty(): boolean {
-    return this.#splices.length + this.#replaced.size + this.#containers.size === 0;
+    return this.#splices.length === 0 && !this.#containers;
   }
 
   /** A copy to which more edits can be added. */
   fork(): Patch {
     const copy = new Patch(this.#root);
     copy.#splices = [...this.#splices];
-    copy.#replaced = new Map(this.#replaced);
-    for (const [node, { removed, added }] of this.#containers) {
+    for (const [node, { removed, added }] of this.#containers ?? []) {
+      copy.#containers ??= new Map();
       copy.#containers.set(node, { removed: new Set(removed), added: new Map(added) });
     }
     return copy;
   }
 
-  replace(node: JsonNode, json: Json): this {
-    this.#replaced.set(node, json);
+  /** Of two replacements of one value, the later counts. */
+  replace({ start, end }: JsonNode, json: Json): this {
+    this.#splices.push({ start, end, json });
     return this;
   }
 
@@ -65,7 +66,7 @@ export class Patch {
   /** Replaces the member where it stands, or adds it at the end. */
   set(object: JsonNode, key: string, json: Json): this {
     const member = object.get(key);
-    if (member && !this.#containers.get(object)?.removed.has(member)) return this.replace(member, json);
+    if (member && !this.#containers?.get(object)?.removed.has(member)) return this.replace(member, json);
     this.#container(object).added.set(key, [`${JSON.stringify(key)}:`, json]);
     return this;
   }
@@ -91,30 +92,48 @@ export class Patch {
 
   /** The edited value in pieces, most of them views of the original bytes. */
   buffers(): Buffer[] {
-    const splices = [...this.#splices];
-    for (const [container, edit] of this.#containers) spliceContainer(container, edit, splices);
-    for (const [{ start, end }, json] of this.#replaced) splices.push({ start, end, json });
-    // At one offset, insertions go first, then the widest edit, which swallows those inside it.
-    splices.sort((a, b) => a.start - b.start || Number(a.end > a.start) - Number(b.end > b.start) || b.end - a.end);
-
     const { bytes } = this.#root;
     const pieces: Buffer[] = [];
-    let at = this.#root.start;
-    for (const { start, end, json } of splices) {
-      if (start < at) continue;
-      if (start > at) pieces.push(bytes.subarray(at, start));
-      if (json.length > 0) pieces.push(typeof json === 'string' ? Buffer.from(json) : json);
-      at = end;
-    }
-    if (at < this.#root.end) pieces.push(bytes.subarray(at, this.#root.end));
+    this.#write(
+      (start, end) => pieces.push(bytes.subarray(start, end)),
+      (json) => pieces.push(typeof json === 'string' ? Buffer.from(json) : json),
+    );
     return pieces;
   }
 
   text(): string {
-    return Buffer.concat(this.buffers()).toString();
+    const { bytes } = this.#root;
+    let text = '';
+    this.#write(
+      (start, end) => {
+        text += bytes.toString('utf8', start, end);
+      },
+      (json) => {
+        text += json;
+      },
+    );
+    return text;
+  }
+
+  #write(keep: (start: number, end: number) => void, add: (json: Json) => void): void {
+    const splices = [...this.#splices];
+    for (const [container, edit] of this.#containers ?? []) spliceContainer(container, edit, splices);
+    // At one offset, insertions go first, then the widest edit, which swallows those inside it.
+    splices.sort((a, b) => a.start - b.start || Number(a.end > a.start) - Number(b.end > b.start) || b.end - a.end);
+    let at = this.#root.start;
+    for (const [index, { start, end, json }] of splices.entries()) {
+      const next = splices[index + 1];
+      const overwritten = end > start && next?.start === start && next.end === end;
+      if (start < at || overwritten) continue;
+      if (start > at) keep(at, start);
+      if (json.length > 0) add(json);
+      at = end;
+    }
+    if (at < this.#root.end) keep(at, this.#root.end);
   }
 
   #container(node: JsonNode): ContainerEdit {
+    this.#containers ??= new Map();
     const edit = this.#containers.get(node) ?? { removed: new Set(), added: new Map() };
     this.#containers.set(node, edit);
     return edit;

@@ -9,6 +9,7 @@ const ZERO = 0x30;
 /** Both closing brackets are two past their opening ones. */
 export const TO_CLOSER = 2;
 
+const LONG_STRING = 512;
 const MAX_NESTING = 100_000;
 
 const SHORT_ESCAPES = new Uint8Array(256);
@@ -26,6 +27,9 @@ export class JsonSyntaxError extends Error {}
 export class Scanner {
   readonly bytes: Buffer;
   readonly #view: DataView;
+  /** Where each long string ends, by its start, so that reading deeper into a value does not scan them again. */
+  #longStrings: Map<number, number> | undefined;
+  #lastLongStart = -1;
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
@@ -48,6 +52,18 @@ export class Scanner {
   }
 
   string(start: number): number {
+    const known = start <= this.#lastLongStart ? this.#longStrings?.get(start) : undefined;
+    if (known !== undefined) return known;
+    const end = this.#scanString(start);
+    if (end - start > LONG_STRING) {
+      this.#longStrings ??= new Map();
+      this.#longStrings.set(start, end);
+      this.#lastLongStart = Math.max(this.#lastLongStart, start);
+    }
+    return end;
+  }
+
+  #scanString(start: number): number {
     const { bytes } = this;
     const view = this.#view;
     const lastWord = bytes.length - 4;

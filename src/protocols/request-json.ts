@@ -7,11 +7,11 @@ export function invalidRequest(param: string, problem: string): GateError {
   return new GateError('invalid_request', `\`${param}\` ${problem}.`, { param });
 }
 
-/** Checks the whole body, and in the same pass indexes it down to each message's members, so that no long text is scanned twice. */
+/** Checks the whole body, and in the same pass finds where each message stands. */
 export function parseRequestJson(body: Buffer, options: ParseOptions = {}): JsonNode {
   let root: JsonNode;
   try {
-    root = JsonNode.parse(body, 3, options);
+    root = JsonNode.parse(body, 2, options);
   } catch (error) {
     if (!(error instanceof JsonSyntaxError)) throw error;
     throw new GateError('invalid_request', `The body is not valid JSON: ${error.message}.`);

@@ -35,6 +35,19 @@ describe('the body index', () => {
     );
   });
 
+  test('finds long strings again below the indexed depth', () => {
+    const long = fc.string({ unit: fc.constantFrom(...'a"\\é\n'), minLength: 1 }).map((text) => text.repeat(200));
+    const nested = fc.array(
+      fc.dictionary(long, fc.array(fc.oneof(long, fc.string()), { maxLength: 3 }), { maxKeys: 2 }),
+    );
+    fc.assert(
+      fc.property(nested, fc.nat(3), (value, depth) => {
+        expect(rebuild(JsonNode.parse(JSON.stringify(value), depth))).toEqual(value);
+      }),
+      { ...seeded, numRuns: 100 },
+    );
+  });
+
   test('gives the same verdict when it compares a known member instead of scanning it', () => {
     fc.assert(
       fc.property(documents, fc.nat(), fc.constantFrom('', ' ', ']', '"', '1'), (text, place, inserted) => {
@@ -85,12 +98,14 @@ describe('a patch', () => {
         const root = JsonNode.parse(JSON.stringify(source, null, indent));
         const patch = new Patch(root);
         items.forEach(([, edit], index) => {
-          if (edit !== 'keep') patch.replace(root.children()[index], '"new"');
+          if (edit !== 'keep')
+            patch.replace(root.children()[index], '"first"').replace(root.children()[index], '"new"');
           if (edit === 'remove') patch.remove(root, root.children()[index]);
         });
         for (const value of appended) patch.append(root, String(value));
         const kept = items.flatMap(([value, edit]) => ({ keep: [value], remove: [], replace: ['new'] })[edit]);
         expect(JSON.stringify(JSON.parse(patch.text()))).toBe(JSON.stringify([...kept, ...appended]));
+        expect(Buffer.concat(patch.buffers()).toString()).toBe(patch.text());
       }),
       seeded,
     );
