@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from '../core/digest.ts';
 import type { Approval, HeldCall } from '../policy/approval.ts';
 import type { Exchange } from '../protocols/exchange.ts';
 import type { Answer, Correction } from '../protocols/protocol.ts';
@@ -15,9 +15,9 @@ export interface Step {
 type StoredStep = Omit<Step, 'answer'> & { readonly answer: string };
 
 /** What "the same request" means to an approval. */
-export function requestDigest({ protocol, headers, body }: Visit): string {
-  const head = JSON.stringify([protocol.name, headers['x-callgate-tools']]);
-  return createHash('sha256').update(head).update(body).digest('base64url');
+export function requestIdentity({ protocol, headers, body }: Visit): string {
+  const selection = headers['x-callgate-tools'];
+  return `${protocol.name}:${digest(body)}${selection === undefined ? '' : `:${selection}`}`;
 }
 
 /** Every step is kept, since reasoning is signed over all that came before it. */
@@ -51,7 +51,8 @@ export function covers({ held }: Approval, verdicts: readonly ChoiceVerdict[]): 
 
 /** A turn with a skipped call never reaches the app, so no grant is spent on its other calls. */
 export function needsApproval(verdicts: readonly ChoiceVerdict[]): boolean {
-  const calls = verdicts.flatMap((verdict) => verdict.calls);
-  const skipped = calls.filter(({ skip }) => skip !== undefined);
-  return (skipped.length > 0 ? skipped : calls).some(({ why }) => why !== undefined);
+  const anySkipped = verdicts.some(({ calls }) => calls.some(({ skip }) => skip !== undefined));
+  return verdicts.some(({ calls }) =>
+    calls.some(({ why, skip }) => why !== undefined && (skip !== undefined || !anySkipped)),
+  );
 }

@@ -91,17 +91,17 @@ function readArguments(sent: string, tool: ActiveTool, { parts, caller }: Scope)
 async function applyPolicy(
   verdict: CallVerdict,
   registered: Registered,
-  value: unknown,
+  ownValue: unknown,
   scope: Scope,
 ): Promise<ActiveTool | undefined> {
   const { parts, caller, conversation, plan, requestId, cancellation } = scope;
   const tool = registered.governing;
   if (tool.grounded && conversation) verdict.faults = ungrounded(tool, verdict.call.arguments, conversation);
-  if (verdict.faults.length === 0 && tool.bind) bind(verdict, registered, scope);
+  const value = verdict.faults.length === 0 && tool.bind ? bind(verdict, registered, scope) : ownValue;
   if (verdict.faults.length > 0) return undefined;
 
   const argumentsText = verdict.call.arguments;
-  const ruling = applyRules({ tool, argumentsText, value: tool.bind ? undefined : value, caller, conversation });
+  const ruling = applyRules({ tool, argumentsText, value, caller, conversation });
   if (ruling.matched.length > 0) verdict.rules = [...(verdict.rules ?? []), ...ruling.matched];
   if (ruling.status === 'failed') return void fail(verdict, ruling.message);
   if (ruling.status === 'rejected') {
@@ -125,20 +125,25 @@ async function applyPolicy(
   verdict.skip = ruling.skip;
   if (ruling.routeTo === undefined) return undefined;
   const target = plan.tools.get(ruling.routeTo);
-  if (!target) reject(verdict, [callFault('rule', `Such a call must go to a tool that is not available here.`)]);
+  if (!target) reject(verdict, [callFault('rule', 'Such a call must go to a tool that is not available here.')]);
   return target;
 }
 
-function bind(verdict: CallVerdict, { governing, boundSchemaTexts }: Registered, { parts, caller }: Scope): void {
+/** Returns the parsed arguments. */
+function bind(verdict: CallVerdict, { governing, boundSchemaTexts }: Registered, { parts, caller }: Scope): unknown {
   const bound = bindArguments(verdict.call.arguments, governing, caller);
   if (!bound.ok) return void fail(verdict, bound.message);
+  let value: unknown;
   for (const schemaText of boundSchemaTexts) {
     const checked = parts.schemas.get(schemaText).check(bound.text);
-    if (checked.status === 'valid') continue;
-    const [{ path, message } = callFault('', '')] = checked.faults;
-    return void fail(verdict, `The bound arguments of ${governing.name} fail its schema at "${path}": ${message}`);
+    if (checked.status !== 'valid') {
+      const [{ path, message } = callFault('', '')] = checked.faults;
+      return void fail(verdict, `The bound arguments of ${governing.name} fail its schema at "${path}": ${message}`);
+    }
+    value = checked.value;
   }
   verdict.call = { ...verdict.call, arguments: bound.text };
+  return value;
 }
 
 export function reject(verdict: CallVerdict, faults: readonly Fault[]): CallVerdict {

@@ -10,7 +10,7 @@ import { type ApprovalParts, ApprovalWebhook } from './approval-webhook.ts';
 
 export interface Hold {
   readonly caller: Caller;
-  readonly requestDigest: string;
+  readonly requestIdentity: string;
   readonly calls: readonly HeldCall[];
   /** Whatever the gate needs to answer without the model. */
   readonly turn: string;
@@ -42,8 +42,8 @@ export class Approvals {
   }
 
   /** Identical requests share one approval, so the result may hold another's turn: only that one can be granted. */
-  async hold({ caller, requestDigest, calls, turn }: Hold): Promise<Approval> {
-    const claimKey = claimKeyOf(caller, requestDigest);
+  async hold({ caller, requestIdentity, calls, turn }: Hold): Promise<Approval> {
+    const claimKey = claimKeyOf(caller, requestIdentity);
     for (;;) {
       const stored = await this.#parts.store.get(claimKey);
       let claim: Claim | undefined = stored && JSON.parse(stored.value);
@@ -67,8 +67,8 @@ export class Approvals {
   }
 
   /** The approval that this request would resume: pending, or decided and not yet consumed. */
-  async find(caller: Caller, requestDigest: string): Promise<Approval | undefined> {
-    const stored = await this.#parts.store.get(claimKeyOf(caller, requestDigest));
+  async find(caller: Caller, requestIdentity: string): Promise<Approval | undefined> {
+    const stored = await this.#parts.store.get(claimKeyOf(caller, requestIdentity));
     const approval = stored && (await this.get((JSON.parse(stored.value) as Claim).id));
     return approval?.held ? approval : undefined;
   }
@@ -205,8 +205,8 @@ export class Approvals {
   }
 }
 
-function claimKeyOf(caller: Caller, requestDigest: string): string {
-  return CLAIMS + digest(`${caller.identity()}:${requestDigest}`);
+function claimKeyOf(caller: Caller, requestIdentity: string): string {
+  return CLAIMS + digest(`${caller.identity()}:${requestIdentity}`);
 }
 
 export function unknownApproval(): GateError {

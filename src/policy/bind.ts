@@ -9,6 +9,8 @@ import { exactJson } from '../schema/expression/values.ts';
 
 export type Bound = { ok: true; text: string } | { ok: false; message: string };
 
+const foldedNames = new WeakMap<ToolDefinition, readonly string[]>();
+
 /** Fills in the tool's bound properties in place of whatever the model sent. Not `ok` means `check_failed`. */
 export function bindArguments(argumentsText: string, tool: ToolDefinition, caller: Caller): Bound {
   if (!tool.bind) return { ok: true, text: argumentsText };
@@ -61,7 +63,8 @@ function objectIn(text: string): JsonNode | undefined {
 }
 
 function withoutBound(root: JsonNode, tool: ToolDefinition): Patch {
-  const bound = Object.keys(tool.bind ?? {}).map(fold);
+  const bound = foldedNames.get(tool) ?? Object.keys(tool.bind ?? {}).map(fold);
+  foldedNames.set(tool, bound);
   const patch = new Patch(root);
   for (const member of root.children()) if (bound.includes(fold(member.key ?? ''))) patch.remove(root, member);
   return patch;
@@ -69,6 +72,7 @@ function withoutBound(root: JsonNode, tool: ToolDefinition): Patch {
 
 /** As loose as any parser's matching of keys: Go's takes "uſer_ID" for "user_id". */
 function fold(key: string): string {
+  if (/^[a-z]*$/.test(key)) return key;
   if (/^\w*$/.test(key)) return key.toLowerCase().replaceAll('_', '');
   return key
     .normalize('NFKC')

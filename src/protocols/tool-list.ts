@@ -5,12 +5,15 @@ import { GateError } from '../core/errors.ts';
 import type { OfferedTool, ShownTool, ToolEdits } from '../core/tool.ts';
 import { JsonNode } from '../json/node.ts';
 import { Patch } from '../json/patch.ts';
+import { editToolArray } from './edit-tool-array.ts';
 import { invalidRequest } from './request-json.ts';
 
 export interface ToolList {
   readonly tools: readonly OfferedTool[];
   /** The name at each position of the request's list; undefined for a tool that the provider runs itself. */
   readonly names: readonly (string | undefined)[];
+  /** An entry holds tools of its own. */
+  readonly nests: boolean;
 }
 
 /** How one protocol writes a tool. */
@@ -23,7 +26,8 @@ export interface ToolShape {
   write(tool: ShownTool, own?: JsonNode): string;
 }
 
-export const NO_TOOLS: ToolList = { tools: [], names: [] };
+export const NO_TOOLS: ToolList = { tools: [], names: [], nests: false };
+const EMPTY_ARRAY = JsonNode.parse('[]');
 const CACHE_BYTES = 32 * 2 ** 20;
 
 interface Known {
@@ -32,16 +36,20 @@ interface Known {
   readonly list: ToolList;
 }
 
-/** Reads and edits a request's tools. An agent sends the same list on every turn, so each is read once. */
+/** Reads and edits a request's tools. An agent sends the same list on every turn, so each is read and edited once. */
 export class ToolLists {
   readonly #shape: ToolShape;
-  readonly #added = new WeakMap<ToolEdits, Buffer>();
   readonly #known = new LRUCache<number, Known>({
     maxSize: CACHE_BYTES,
     // The bytes, the schemas' texts, and the plans that hang on the list.
     sizeCalculation: ({ bytes }) => 3 * bytes.length + 4096,
   });
 
+  readonly #rewritten = new LRUCache<ToolEdits, { list: ToolList; json: Buffer }>({
+    maxSize: CACHE_BYTES,
+    // The bytes, the edits' own texts, and the pool that a small buffer keeps alive.
+    sizeCalculation: ({ json }) => 2 * json.length + Buffer.poolSize,
+  });
   #latest: Known | undefined;
 
   constructor(shape: ToolShape) {
@@ -71,40 +79,35 @@ export class ToolLists {
       throw new GateError('too_large', message, { param: member });
     }
     const tools = array.items().map((tool, index) => this.#readTool(tool, `${member}[${index}]`, limits));
-    const list = { tools: tools.filter((tool) => tool !== undefined), names: tools.map((tool) => tool?.name) };
+    const list = {
+      tools: tools.filter((tool) => tool !== undefined),
+      names: tools.map((tool) => tool?.name),
+      nests: array.items().some((tool) => tool.get('tools')),
+    };
     this.#known.set(checksum, { bytes: Buffer.from(bytes), limits, list });
     return list;
   }
 
   /** Returns whether any tool is left. An empty list is taken out, since providers refuse one. */
-  edit(patch: Patch, root: JsonNode, { names }: ToolList, edits: ToolEdits): boolean {
-    const { member, write } = this.#shape;
-    const array = root.given(member);
-    let left = edits.added.length;
-    /** The latest tool that stays and can hold a cache breakpoint. */
-    let heir: { item: JsonNode; json: string | undefined } | undefined;
-    for (const [index, item] of array?.items().entries() ?? []) {
-      const name = names[index];
-      if (array && name !== undefined && edits.removed.has(name)) {
-        patch.remove(array, item);
-        const breakpoint = item.given('cache_control');
-        if (breakpoint && heir) patch.replace(heir.item, withBreakpoint(heir.json ?? heir.item.text(), breakpoint));
-        continue;
-      }
-      left++;
-      const replacement = name === undefined ? undefined : edits.replaced.get(name);
-      const json = replacement && write(replacement, item);
-      if (json) patch.replace(item, json);
-      if (edits.removed.size > 0 && !item.get('defer_loading')?.boolean()) heir = { item, json };
-    }
-    if (left === 0) patch.unset(root, member);
-    else if (edits.added.length > 0) {
-      const added = this.#added.get(edits) ?? Buffer.from(`[${edits.added.map((tool) => write(tool)).join()}]`);
-      this.#added.set(edits, added);
-      if (array) patch.append(array, added.subarray(1, -1));
-      else patch.set(root, member, added);
-    }
-    return left > 0;
+  edit(patch: Patch, holder: JsonNode, list: ToolList, edits: ToolEdits): boolean {
+    const { member } = this.#shape;
+    const array = holder.given(member) ?? EMPTY_ARRAY;
+    const anyLeft = edits.added.length > 0 || list.names.some((name) => name === undefined || !edits.removed.has(name));
+    if (!anyLeft) patch.unset(holder, member);
+    // Inner tools get edits of their own, which a list written whole would swallow.
+    else if (list.nests) editToolArray(patch, array, list.names, edits, this.#shape);
+    else patch.set(holder, member, this.#rewrite(array, list, edits));
+    return anyLeft;
+  }
+
+  #rewrite(array: JsonNode, list: ToolList, edits: ToolEdits): Buffer {
+    const known = this.#rewritten.get(edits);
+    if (known?.list === list) return known.json;
+    const patch = new Patch(array);
+    editToolArray(patch, array, list.names, edits, this.#shape);
+    const json = Buffer.concat(patch.buffers());
+    this.#rewritten.set(edits, { list, json });
+    return json;
   }
 
   #readTool(node: JsonNode, param: string, limits: Limits): OfferedTool | undefined {
@@ -119,10 +122,4 @@ export class ToolLists {
     }
     return tool;
   }
-}
-
-/** A breakpoint covers the tools before it, so a removed tool leaves its own to the last of them. */
-function withBreakpoint(json: string, breakpoint: JsonNode): string {
-  const tool = JsonNode.parse(json, 1);
-  return tool.given('cache_control') ? json : new Patch(tool).set(tool, 'cache_control', breakpoint.text()).text();
 }

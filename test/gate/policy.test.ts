@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { calling, frontDoor, USER } from '../support/front-door.ts';
 import { sendJson, startProvider } from '../support/provider/provider.ts';
-import { bank, SELECT, transfer } from './bank.ts';
+import { bank, SELECT, teller, transfer } from './bank.ts';
 
 const rule = (when: string, then: string, rest = {}) => ({ when, then, ...rest });
 const argumentsOf = (message) =>
@@ -83,6 +83,18 @@ describe.each([false, true])('policy at the gate, stream: %s', (stream) => {
     const { ask, provider } = await bank([calling('transfer', {})], { roles: ['admin'] });
     await expect(ask({ stream, tools })).rejects.toMatchObject({ code: 'tool_call_invalid' });
     expect(provider.requests[0].body.tools).toEqual([tools[1]]);
+  });
+
+  it('shows each role its own part of one tool list, however they alternate', async () => {
+    const auditor = { name: 'auditor', key: 'key-of-the-auditor-app', context: { role: 'auditor' } };
+    const steps = Array.from({ length: 4 }, () => ({ text: 'Hello.' }));
+    const { ask, provider } = await bank(steps, { roles: ['teller'] }, { keys: [teller, auditor] });
+    const tools = ['transfer', 'balance'].map((name) => ({ type: 'function', function: { name } }));
+    for (const { key } of [teller, auditor, teller, auditor]) {
+      await ask({ stream, tools }, { authorization: `Bearer ${key}` });
+    }
+    const shown = provider.requests.map(({ body }) => body.tools.map((tool) => tool.function.name).join());
+    expect(shown).toEqual(['transfer,balance', 'balance', 'transfer,balance', 'balance']);
   });
 
   it('leaves no empty tool list and no orphaned choice', async () => {

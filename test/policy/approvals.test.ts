@@ -11,7 +11,7 @@ import { callerOf, configOf, log, startService } from './support.ts';
 const caller = callerOf();
 const request = {
   caller,
-  requestDigest: 'digest',
+  requestIdentity: 'digest',
   calls: [{ name: 'pay', arguments: '{"to":"SECRET"}', why: 'Large.' }],
   turn: 'SECRET turn',
 };
@@ -111,7 +111,7 @@ describeStores('approvals', (stores) => {
     const [app, approvals, onChange] = [Fastify(), await replica(), vi.fn()];
     adminApprovalRoutes(app, { approvals, onChange });
     const ids = [];
-    for (const requestDigest of 'abcd') ids.push((await approvals.hold({ ...request, requestDigest })).id);
+    for (const requestIdentity of 'abcd') ids.push((await approvals.hold({ ...request, requestIdentity })).id);
     const post = (path: string, body?: object) => app.inject({ method: 'POST', url: `/admin/approvals/${path}`, body });
     expect((await post(`${ids[1]}/approve`)).json()).toMatchObject({ status: 'approved', decided_by: 'admin' });
     expect((await post(`${ids[3]}/deny`, { by: 'ops', reason: 'No.' })).json()).toMatchObject({

@@ -2,7 +2,8 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { READ_GAUGE, WATER_BED, water } from '../scenarios/setting.ts';
 import { holdsCall } from '../scenarios/wires.ts';
 import { answerOf, bodyOf, chunk, completion, startChatRig, streamOf } from '../support/chat-rig.ts';
-import type { Step, StepCall } from '../support/provider/provider.ts';
+import { frontDoor, USER } from '../support/front-door.ts';
+import { type Step, type StepCall, sendJson } from '../support/provider/provider.ts';
 
 const rig = await startChatRig();
 const { provider } = rig;
@@ -169,4 +170,14 @@ describe.each([false, true])('stream: %s', (stream) => {
     expect(final.choices[0].message.refusal).toBe('I cannot help with that.');
     expect(provider.requests).toHaveLength(1);
   });
+});
+
+it('changes only the bytes of a call that a repair concerns', async () => {
+  const answer = (name: string, text: string) =>
+    `{"choices": [{"message": {"tool_calls": [{"function": {"arguments": ${JSON.stringify(text)}, "name": "${name}"}, ` +
+    '"n": 9007199254740993, "type": "function", "id": "c1"}], "role": "assistant"}, "finish_reason": "tool_calls"}]}';
+  const { post } = await frontDoor([{ raw: (response) => sendJson(response, answer('Pay', '{"to": "B",}')) }]);
+  const tools = [{ type: 'function', function: { name: 'pay', parameters: { type: 'object' } } }];
+  const response = await post('/v1/chat/completions', { model: 'scripted', messages: [USER], tools });
+  expect(await response.text()).toBe(answer('pay', '{"to": "B"}'));
 });

@@ -1,6 +1,7 @@
 import type { Call } from '../../core/turn.ts';
 import type { JsonNode } from '../../json/node.ts';
 import { objectText } from '../../json/object-text.ts';
+import type { Patch } from '../../json/patch.ts';
 import { ONE_READING, readArguments } from '../call-shape.ts';
 import { isAmbiguous, membersOf } from '../provider-json.ts';
 
@@ -89,4 +90,12 @@ export function writeCall(call: Call, source: JsonNode | undefined, index?: numb
     [call.kind, writeInner(call, own && innerOf(own))],
     ...membersOf(own, CALL_KEYS),
   ]);
+}
+
+/** Turns the provider's well-shaped call into the delivered one, and keeps its other bytes. */
+export function editCall(patch: Patch, node: JsonNode, own: Call, { id, name, kind, arguments: text }: Call): void {
+  const inner = innerOf(node) as JsonNode;
+  if (id !== own.id) patch.set(node, 'id', JSON.stringify(id));
+  if (name !== own.name) patch.set(inner, 'name', JSON.stringify(name));
+  if (text !== own.arguments) patch.set(inner, kind === 'custom' ? 'input' : 'arguments', JSON.stringify(text));
 }

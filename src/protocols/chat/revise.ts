@@ -1,8 +1,9 @@
+import type { Call } from '../../core/turn.ts';
 import type { JsonNode } from '../../json/node.ts';
 import type { Patch } from '../../json/patch.ts';
 import { hasSameCalls } from '../call-shape.ts';
 import type { DeliveredChoice } from '../protocol.ts';
-import { writeCall, writeInner } from './calls.ts';
+import { editCall, writeCall, writeInner } from './calls.ts';
 import { type ChatChoice, REJECTION_KEY } from './completion.ts';
 
 export function reviseChoice(
@@ -23,10 +24,17 @@ export function reviseChoice(
   const [first] = calls;
   const key = legacy ? 'function_call' : 'tool_calls';
   patch.unset(message, legacy ? 'tool_calls' : 'function_call');
-  patch.set(node, 'finish_reason', first ? `"${key}"` : '"stop"');
+  const reason = first ? key : 'stop';
+  if (node.get('finish_reason')?.string() !== reason) patch.set(node, 'finish_reason', `"${reason}"`);
   if (!first) patch.unset(message, key);
   else if (legacy) patch.set(message, key, writeInner(first));
-  else {
+  else if (
+    calls.length === callNodes.length &&
+    calls.every((call, at) => call.origin === at && !choice.calls[at]?.reshaped)
+  ) {
+    for (const [at, call] of calls.entries())
+      editCall(patch, callNodes[at] as JsonNode, choice.calls[at] as Call, call);
+  } else {
     const written = calls.map((call, position) => {
       const source = call.origin === undefined ? undefined : callNodes[call.origin];
       return writeCall(call, source, source?.get('index') && position);
