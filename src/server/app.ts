@@ -15,6 +15,7 @@ import { HeldBytes, Lease } from './held-bytes.ts';
 import { describeRoutes } from './openapi.ts';
 import type { Parts } from './parts.ts';
 import { RateLimits } from './rate-limits.ts';
+import { routeSerializer } from './route-serializer.ts';
 import { routeValidator } from './route-validator.ts';
 import { adminApprovalRoutes } from './routes/admin-approvals.ts';
 import { adminCheckRoutes } from './routes/admin-check.ts';
@@ -57,6 +58,7 @@ export async function buildApp(parts: Parts, drain: Drain): Promise<App> {
     done();
   });
   app.setValidatorCompiler(routeValidator);
+  app.setSerializerCompiler(routeSerializer);
   app.setErrorHandler((error, request, reply) =>
     sendError(error instanceof errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE ? wrongType(request) : error, request, reply),
   );
