@@ -14,6 +14,8 @@ const schemas = new Schemas(DEFAULT_LIMITS);
 const heaps: number[] = [];
 for (let done = 0; done < TOTAL; done += STEP) {
   const start = performance.now();
+  // Only a schema that comes back after others enters the large cache, so each is asked for twice.
+  for (let n = done; n < done + STEP; n++) schemas.get(usualSchema(n));
   for (let n = done; n < done + STEP; n++) {
     const schema = schemas.get(usualSchema(n));
     for (let check = 0; check <= CHECKS_BEFORE_COMPILING; check++) {

@@ -4,11 +4,11 @@ import { checkCompatibility } from '../registry/compatibility.ts';
 import { findDrift } from '../registry/import/drift.ts';
 import { readOpenApi } from '../registry/import/openapi.ts';
 import { toTools } from '../registry/import/to-tools.ts';
-import { governorOf, label, newestFirst, sameContent, type ToolVersion } from '../registry/tool-version.ts';
+import { byName, governorOf, label, newestFirst, sameContent, type ToolVersion } from '../registry/tool-version.ts';
 import { misnumberedFiles } from '../registry/warnings.ts';
 import { toolsAtRef } from './git-tools.ts';
 import { counted, print, printable, printJson, progress } from './output.ts';
-import { byName, loadTools, pathsOrRegistry, readProject } from './project.ts';
+import { loadTools, pathsOrRegistry, readProject } from './project.ts';
 import { readLocation } from './read-location.ts';
 
 interface CheckOptions {

@@ -82,7 +82,11 @@ function report(results: readonly Result[]): void {
   for (const result of results) {
     if (result.outcome === 'skipped') note(printable(`skipped ${result.origin}: ${result.reason}`));
     if (result.outcome === 'conflict') note(printable(`conflict ${result.file}: ${result.reason}`));
-    for (const text of result.notes ?? []) sharers.set(text, [...(sharers.get(text) ?? []), result.name]);
+    for (const text of result.notes ?? []) {
+      const names = sharers.get(text) ?? [];
+      names.push(result.name);
+      sharers.set(text, names);
+    }
   }
   for (const [text, [name, ...others]] of sharers) {
     note(printable(`note ${name}${others.length > 0 ? ` and ${others.length} more` : ''}: ${text}`));

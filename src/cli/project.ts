@@ -9,7 +9,7 @@ import { Catalog } from '../registry/catalog.ts';
 import type { ReadOptions } from '../registry/check-definition.ts';
 import { scanFolder } from '../registry/scan-folder.ts';
 import { type Loaded, ToolFiles } from '../registry/tool-files.ts';
-import { newestFirst, type ToolVersion } from '../registry/tool-version.ts';
+import type { ToolVersion } from '../registry/tool-version.ts';
 
 export interface Project {
   readonly limits: Limits;
@@ -52,12 +52,4 @@ export function requireTools(paths: readonly string[]): readonly ToolVersion[] {
   const { tools, problems } = loadTools(paths, { limits: readProject().limits });
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
   return tools;
-}
-
-/** Each name's versions, newest first. */
-export function byName(tools: readonly ToolVersion[]): Map<string, ToolVersion[]> {
-  const groups = new Map<string, ToolVersion[]>();
-  for (const tool of tools) groups.set(tool.definition.name, [...(groups.get(tool.definition.name) ?? []), tool]);
-  for (const versions of groups.values()) versions.sort(newestFirst);
-  return groups;
 }

@@ -1,8 +1,8 @@
-import { definitionText, label, type ToolVersion } from '../registry/tool-version.ts';
+import { byName, definitionText, label, type ToolVersion } from '../registry/tool-version.ts';
 import type { Change } from '../schema/compare/compare.ts';
 import { AdminClient, AdminError, type GatewayOptions } from './admin-client.ts';
 import { note, print, printable, printJson } from './output.ts';
-import { byName, requireTools } from './project.ts';
+import { requireTools } from './project.ts';
 
 interface Pushed {
   readonly tool: string;

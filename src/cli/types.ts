@@ -2,10 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.ts';
 import type { ToolDefinition } from '../core/tool.ts';
-import { defaultOf } from '../registry/tool-version.ts';
+import { byName, defaultOf } from '../registry/tool-version.ts';
 import { renderTypes } from '../schema/typescript-types.ts';
 import { counted, note, print } from './output.ts';
-import { byName, requireTools } from './project.ts';
+import { requireTools } from './project.ts';
 import type { ToolView } from './remote-tools.ts';
 
 /** Types each name's default version: of the files, or with `url` of a gateway. */

@@ -31,14 +31,16 @@ const HINTS: [RegExp, string][] = [
 const MAX_PLAIN_JSON = 2 ** 22;
 
 export function readDocument(file: string): Document {
-  let bytes: Buffer;
+  let text: string;
+  let isText: boolean;
   try {
-    bytes = readFileSync(file);
+    text = readFileSync(file, { encoding: 'utf8' });
+    // Only the bytes tell whether a replacement character was written or stands for a bad byte.
+    isText = !text.includes('\0') && (!text.includes('\ufffd') || isUtf8(readFileSync(file)));
   } catch (error) {
     throw new UsageError(`${file}: cannot be read (${messageOf(error)})`);
   }
-  const text = bytes.toString();
-  if (!isUtf8(bytes) || text.includes('\0')) {
+  if (!isText) {
     throw errorAt(text, file, text.search(/[\0\ufffd]/), 'the file is not UTF-8 text; save it as UTF-8');
   }
   return parseDocument(text, file);

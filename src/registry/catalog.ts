@@ -1,4 +1,5 @@
 import {
+  byName,
   governorOf,
   isLive,
   label,
@@ -120,15 +121,6 @@ export class Catalog {
     this.#guardsHistory = undefined;
     this.revision++;
   }
-}
-
-function byName(tools: readonly ToolVersion[]): Map<string, ToolVersion[]> {
-  const groups = new Map<string, ToolVersion[]>();
-  for (const tool of tools) {
-    const { name } = tool.definition;
-    groups.set(name, [...(groups.get(name) ?? []), tool]);
-  }
-  return groups;
 }
 
 /** The versions whose rules are in force: one for each major that is not retired. */

@@ -1,9 +1,9 @@
 import type { Limits } from '../core/config.ts';
 import type { JsonSchema } from '../core/tool.ts';
 import { parseStrict } from '../json/parse-strict.ts';
-import { toRegExp } from '../schema/pattern.ts';
-import { prepareSchema } from '../schema/prepare.ts';
-import { findSlips, type Keyword, keywordsIn, type Slip } from './slips.ts';
+import { isPattern } from '../schema/pattern.ts';
+import { occurrences, prepareSchema } from '../schema/prepare.ts';
+import { findInKeywords, findSlips, type Slip } from './slips.ts';
 
 export interface Problem {
   readonly path: string;
@@ -15,11 +15,11 @@ export interface Problem {
 
 /** Completes "The schema ..." when it is past a limit. */
 export function schemaExcess(schemaText: string, { schemaBytes, schemaDepth }: Limits): string | undefined {
-  if (Buffer.byteLength(schemaText) > schemaBytes) {
+  if (schemaText.length * 3 > schemaBytes && Buffer.byteLength(schemaText) > schemaBytes) {
     return `is larger than ${schemaBytes} bytes. Shorten it, or raise limits.schemaBytes.`;
   }
   // Most schemas have too few brackets to be worth parsing for their depth.
-  if (schemaText.split(/[{[]/, schemaDepth + 2).length <= schemaDepth + 1) return undefined;
+  if (occurrences(schemaText, '{') + occurrences(schemaText, '[') <= schemaDepth) return undefined;
   const parsed = parseStrict(schemaText, { depth: schemaDepth, values: schemaBytes });
   if (parsed.ok || parsed.problem !== 'too_large') return undefined;
   return `is more than ${schemaDepth} levels deep. Flatten it, or raise limits.schemaDepth.`;
@@ -41,7 +41,8 @@ export function checkSchema(at: string, text: string, limits: Limits): { schema?
 
 /** Empty if no `pattern` is at fault. */
 function badPatternPath(root: JsonSchema): string {
-  const isBad = ({ key, value }: Keyword): boolean =>
-    key === 'pattern' && typeof value === 'string' && !toRegExp(value);
-  return keywordsIn(root).find(isBad)?.path ?? '';
+  const bad = findInKeywords(root, (key, value) =>
+    key === 'pattern' && typeof value === 'string' && !isPattern(value) ? {} : undefined,
+  );
+  return bad[0]?.path ?? '';
 }

@@ -1,7 +1,7 @@
 import { childPointer } from '../core/pointer.ts';
 import type { JsonSchema } from '../core/tool.ts';
 import { excerpt, isObject, type JsonObject } from '../core/values.ts';
-import { allowedTypes, resolveRef } from '../schema/navigate.ts';
+import { allowedTypes, propertyOf, resolveRef } from '../schema/navigate.ts';
 
 /** Recursive schemas can ask for more comparisons than any plain conflict needs. */
 const MAX_PLACES = 2000;
@@ -50,9 +50,9 @@ function conjuncts(root: JsonSchema, schemas: readonly JsonSchema[]): JsonSchema
 function property(root: JsonSchema, schemas: readonly JsonSchema[], key: string): JsonSchema[] {
   return conjuncts(root, schemas)
     .filter(isObject)
-    .map(({ properties, patternProperties, additionalProperties }) => {
-      if (isObject(properties) && Object.hasOwn(properties, key)) return properties[key] as JsonSchema;
-      return patternProperties ? true : ((additionalProperties ?? true) as JsonSchema);
+    .map((schema) => {
+      const others = schema.patternProperties ? true : ((schema.additionalProperties ?? true) as JsonSchema);
+      return propertyOf(schema, key) ?? others;
     });
 }
 

@@ -53,31 +53,45 @@ export class Planner {
       this.#wide.clear();
     }
     const { offered, scope, role, strictFor, selection = '' } = input;
+    // Some apps never send a list twice. Keeping its plan would cost more than making it, so that waits for a repeat.
+    // Without a selection nothing is injected, so `maxTools` has nothing to narrow.
+    if (offered.length > 0 && selection === '' && !this.#ids.has(offered)) {
+      this.#id(offered);
+      return this.#build(this.#resolve(input), input);
+    }
     const lists = `${offered.length > 0 ? this.#id(offered) : ''} ${scope ? this.#id(scope) : ''}`;
     const key = `${lists} ${strictFor} ${input.observing === true} ${role?.length} ${role}${selection.length} ${selection}`;
     return this.#plans.get(key) ?? this.#makePlan(key, input);
   }
 
   #makePlan(key: string, input: PlanInput): ToolPlan {
-    const { offered, selection = '' } = input;
-    this.#checkCount(offered.length);
     const known = this.#wide.get(key);
-    const resolved = known ?? resolveTools(new View(this.#catalog, input), offered, selection, this.#limits);
+    const resolved = known ?? this.#resolve(input);
     if (!this.#relevance || resolved.injected.length <= this.#relevance.maxTools) {
-      return this.#build(key, resolved, input);
+      return this.#buildAndKeep(key, resolved, input);
     }
     if (!known)
-      this.#wide.set(key, resolved, { size: weigh(key, offered) + resolved.injected.length * BYTES_PER_TOOL });
+      this.#wide.set(key, resolved, { size: weigh(key, input.offered) + resolved.injected.length * BYTES_PER_TOOL });
     const injected = this.#relevance.narrow(resolved, input.history, input.keep ?? []);
     const narrowKey = `${key} ${injected.map(({ version }) => version.definition.name).join()}`;
-    return this.#plans.get(narrowKey) ?? this.#build(narrowKey, { ...resolved, injected }, input);
+    return this.#plans.get(narrowKey) ?? this.#buildAndKeep(narrowKey, { ...resolved, injected }, input);
   }
 
-  #build(
-    key: string,
-    { sent, removed, injected }: Resolved,
-    { offered, strictFor, observing = false }: PlanInput,
-  ): ToolPlan {
+  #resolve(input: PlanInput): Resolved {
+    const { offered, selection = '' } = input;
+    this.#checkCount(offered.length);
+    return resolveTools(new View(this.#catalog, input), offered, selection, this.#limits);
+  }
+
+  #buildAndKeep(key: string, resolved: Resolved, input: PlanInput): ToolPlan {
+    const plan = this.#build(resolved, input);
+    const { replaced, added = [] } = plan.edits ?? {};
+    const size = weigh(key, [...input.offered, ...(replaced?.values() ?? []), ...added]) + plan.instructions.length;
+    this.#plans.set(key, plan, { size });
+    return plan;
+  }
+
+  #build({ sent, removed, injected }: Resolved, { strictFor, observing = false }: PlanInput): ToolPlan {
     this.#checkCount(sent.length + injected.length);
     const tools = new Map<string, ActiveTool>();
     const instructions = new Set<string>();
@@ -96,10 +110,7 @@ export class Planner {
     instructions.delete('');
 
     const edits = removed.size + replaced.size + added.length > 0 ? { removed, replaced, added } : undefined;
-    const plan = { tools, edits, instructions: [...instructions].join('\n\n') };
-    const size = weigh(key, [...offered, ...replaced.values(), ...added]) + plan.instructions.length;
-    this.#plans.set(key, plan, { size });
-    return plan;
+    return { tools, edits, instructions: [...instructions].join('\n\n') };
   }
 
   #checkCount(count: number): void {

@@ -50,7 +50,9 @@ function groupOffered(offered: readonly OfferedTool[], limits: Limits): Map<stri
   for (const tool of offered) {
     const excess = tool.schemaText && schemaExcess(tool.schemaText, limits);
     if (excess) throw new GateError('too_large', `The schema of ${quote(tool.name)} ${excess}`, { param: 'tools' });
-    groups.set(tool.name, [...(groups.get(tool.name) ?? []), tool]);
+    const group = groups.get(tool.name);
+    if (group) group.push(tool);
+    else groups.set(tool.name, [tool]);
   }
   return groups;
 }
@@ -62,8 +64,9 @@ function appTool(name: string, entries: readonly OfferedTool[]): ActiveTool {
     const message = `${quote(name)} is offered both as a function and as a custom tool. Rename one.`;
     throw new GateError('invalid_request', message, { param: 'tools' });
   }
-  const schemaTexts = new Set(entries.map(({ schemaText }) => schemaText ?? NO_ARGUMENTS_TEXT));
-  return { name, kind: 'function', schemaTexts: [...schemaTexts] };
+  const texts = entries.map(({ schemaText }) => schemaText ?? NO_ARGUMENTS_TEXT);
+  // A Set reads every character of a text.
+  return { name, kind: 'function', schemaTexts: texts.length === 1 ? texts : [...new Set(texts)] };
 }
 
 /** Undefined when the caller may not have it. Outside the key's scope too, or redeclaring would shed its rules. */

@@ -17,6 +17,8 @@ export interface Slip {
   readonly remedy: { readonly value?: unknown; readonly note: string };
 }
 
+type UnplacedSlip = Omit<Slip, 'path'>;
+
 const KEYWORDS = new Set([...VALUE_READERS.keys(), ...SINGLE_KEYWORDS, ...LIST_KEYWORDS, ...MAP_KEYWORDS, 'const']);
 /** Too many real words are one letter from `if`, `not`, `then` or `else`. */
 const OFTEN_MISSPELT = [...KEYWORDS].filter((keyword) => !['if', 'not', 'then', 'else'].includes(keyword));
@@ -29,55 +31,57 @@ const FORMATS_BY_LETTERS = new Map(
 
 /** The keywords that would check nothing, or that a provider would refuse on every request. */
 export function findSlips(text: string, normalized: JsonSchema): Slip[] {
-  // A null member says nothing, and cannot be walked into. A null item may be a type.
-  const written = JSON.parse(text, (key, value) => (value === null && !/^\d+$/.test(key) ? undefined : value));
+  const written = JSON.parse(text, text.includes('null') ? dropNullMember : undefined);
   return [
-    ...keywordsIn(normalized).flatMap((keyword) => misspeltKeyword(keyword) ?? misspeltFormat(keyword) ?? []),
-    ...keywordsIn(written).flatMap((keyword) => looseValue(keyword) ?? []),
+    ...findInKeywords(normalized, (key, value) => misspeltKeyword(key) ?? misspeltFormat(key, value)),
+    ...findInKeywords(written, looseValue),
   ];
 }
 
-export interface Keyword {
-  readonly key: string;
-  readonly value: unknown;
-  readonly path: string;
+/** A null member says nothing, and cannot be walked into. A null item may be a type. */
+function dropNullMember(key: string, value: unknown): unknown {
+  return value === null && !/^\d+$/.test(key) ? undefined : value;
 }
 
-/** The members of every subschema. */
-export function keywordsIn(root: JsonSchema): Keyword[] {
-  const places = new Map([[root, '']]);
-  for (const [schema, path] of places) {
-    for (const child of subschemas(schema))
-      if (!places.has(child.schema)) places.set(child.schema, path + child.pointer);
+/** What `find` gives for the members of every subschema, each with its place. */
+export function findInKeywords<Found extends object>(
+  root: JsonSchema,
+  find: (key: string, value: unknown) => Found | undefined,
+): (Found & { path: string })[] {
+  const findings: (Found & { path: string })[] = [];
+  const routes = new Map<JsonSchema, (string | number)[]>([[root, []]]);
+  for (const [schema, route] of routes) {
+    if (!isObject(schema)) continue;
+    for (const key of Object.keys(schema)) {
+      const found = find(key, schema[key]);
+      if (found) findings.push({ path: [...route, key].reduce<string>(childPointer, ''), ...found });
+    }
+    for (const { schema: child, keyword, key } of subschemas(schema)) {
+      if (!routes.has(child)) routes.set(child, key === undefined ? [...route, keyword] : [...route, keyword, key]);
+    }
   }
-  return [...places].flatMap(([schema, path]) =>
-    Object.entries(isObject(schema) ? schema : {}).map(([key, value]) => ({
-      key,
-      value,
-      path: childPointer(path, key),
-    })),
-  );
+  return findings;
 }
 
 /** JSON Schema takes an unknown keyword for a note, so `maximun` would lift a limit without a sign. */
-function misspeltKeyword({ key, path }: Keyword): Slip | undefined {
+function misspeltKeyword(key: string): UnplacedSlip | undefined {
   if (KEYWORDS.has(key) || COMMON_ANNOTATIONS.has(key) || key.length > 40 || /^(x-|[$_])/.test(key)) return undefined;
   const meant = closest(key, OFTEN_MISSPELT);
   const edits = distance(key.toLowerCase().replace(/[-_ ]/g, ''), meant.toLowerCase());
   if (edits > (meant.length < 7 ? 1 : 2)) return undefined;
   const cause = `${JSON.stringify(key)} is no keyword, and would check nothing.`;
   const message = `${cause} Did you mean "${meant}"? Start a note's name with "x-".`;
-  return { path, message, remedy: { note: `"${key}" is no JSON Schema keyword, and was left out.` } };
+  return { message, remedy: { note: `"${key}" is no JSON Schema keyword, and was left out.` } };
 }
 
 /** Only a name with the very same letters counts: `uint32`, `uuid4` and `ulid` are other formats, not slips. */
-function misspeltFormat({ key, value, path }: Keyword): Slip | undefined {
+function misspeltFormat(key: string, value: unknown): UnplacedSlip | undefined {
   if (key !== 'format' || typeof value !== 'string' || formatNamed(value)) return undefined;
   const meant = FORMATS_BY_LETTERS.get(lettersOf(value));
   if (meant === undefined) return undefined;
   const cause = `${JSON.stringify(excerpt(value, 40))} is no format`;
   const message = `${cause}, and would check nothing. Did you mean "${meant}"?`;
-  return { path, message, remedy: { note: `${cause}, and was left out.` } };
+  return { message, remedy: { note: `${cause}, and was left out.` } };
 }
 
 function lettersOf(name: string): string {
@@ -85,10 +89,10 @@ function lettersOf(name: string): string {
 }
 
 /** Callgate can enforce `type: int` or `required: city`, but the provider gets the schema as it is written. */
-function looseValue({ key, value, path }: Keyword): Slip | undefined {
+function looseValue(key: string, value: unknown): UnplacedSlip | undefined {
   const meant = typeof value === 'number' ? undefined : VALUE_READERS.get(key)?.(value);
   if (meant === undefined || meant === value || exactText(meant) === exactText(value)) return undefined;
   const [given, wanted] = [value, meant].map((each) => excerpt(exactText(each), 80));
   const message = `"${key}": ${given} is not JSON Schema, and a provider may refuse it. Write ${wanted}.`;
-  return { path, message, remedy: { value: meant, note: `"${key}": ${given} was rewritten as ${wanted}.` } };
+  return { message, remedy: { value: meant, note: `"${key}": ${given} was rewritten as ${wanted}.` } };
 }

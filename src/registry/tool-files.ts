@@ -36,7 +36,7 @@ export class ToolFiles {
     const problems = [...scan.problems];
     for (const [file, stamp] of scan.files) {
       const known = before.get(file);
-      const loaded = known?.stamp === stamp ? known : { ...this.#read(file), stamp };
+      const loaded = known?.stamp === stamp ? known : { stamp, ...this.#read(file) };
       this.#known.set(file, loaded);
       problems.push(...loaded.problems);
       for (const tool of loaded.tools) {
@@ -66,6 +66,6 @@ export class ToolFiles {
 
 function readToolDocument(document: Document, file: string, options: ReadOptions): Loaded {
   const reading = readDefinition(document, options);
-  if (reading.ok) return { tools: [{ ...reading.tool, file }], problems: [] };
+  if (reading.ok) return { tools: [{ file, ...reading.tool }], problems: [] };
   return { tools: [], problems: reading.problems.map(({ path, message }) => document.error(path, message).message) };
 }

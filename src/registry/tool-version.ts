@@ -33,6 +33,14 @@ export function newestFirst(a: ToolVersion, b: ToolVersion): number {
   return compare(b.definition.version, a.definition.version);
 }
 
+/** Each name's versions, newest first. */
+export function byName(tools: readonly ToolVersion[]): Map<string, ToolVersion[]> {
+  const groups = new Map<string, ToolVersion[]>();
+  for (const tool of tools) groups.set(tool.definition.name, [...(groups.get(tool.definition.name) ?? []), tool]);
+  for (const versions of groups.values()) versions.sort(newestFirst);
+  return groups;
+}
+
 /** The newest version of the oldest major that is not retired. */
 export function defaultOf(versions: Versions): ToolVersion | undefined {
   const oldest = versions.findLast(isLive);

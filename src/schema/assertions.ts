@@ -50,11 +50,14 @@ class ValueSet {
   }
 }
 
-export const isSimple = (value: unknown): boolean => value === null || !['object', 'symbol'].includes(typeof value);
+export const isSimple = (value: unknown): boolean =>
+  value === null || (typeof value !== 'object' && typeof value !== 'symbol');
 
+const SHORT_ENUM = 16;
 const enums = new WeakMap<unknown[], ValueSet>();
 
 function isAmong(options: unknown[], value: unknown): boolean {
+  if (options.length <= SHORT_ENUM && isSimple(value)) return options.includes(value);
   if (!enums.has(options)) enums.set(options, new ValueSet(options));
   return enums.get(options)?.has(value) === true;
 }

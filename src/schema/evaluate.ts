@@ -1,46 +1,34 @@
 import type { JsonSchema } from '../core/tool.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
-import { ASSERTIONS, type Assertion } from './assertions.ts';
 import { spend } from './budget.ts';
 import { closestBranch } from './closest-branch.ts';
-import { resolveRef } from './navigate.ts';
+import { propertyOf } from './navigate.ts';
 import { compilePattern } from './pattern.ts';
+import type { Plan, Plans } from './plans.ts';
 import { NO_PROBLEMS, type Problem, type Step } from './problem.ts';
 
 /** The keys or indexes of one value that some keyword has dealt with. Kept only beneath an `unevaluated` keyword. */
 type Seen = Set<string | number> | undefined;
 type Problems = readonly Problem[];
 
-/** What a schema asks for, worked out once. */
-interface Plan {
-  readonly assertions: readonly { keyword: string; holds: Assertion; expected: unknown }[];
-  readonly target: JsonSchema | undefined;
-  readonly combines: boolean;
-  readonly tracks: boolean;
-  readonly properties: ReadonlyMap<string, JsonSchema> | undefined;
-  readonly patterns: readonly [string, JsonSchema][];
-}
-
-const plans = new WeakMap<JsonObject, Plan>();
-const ALL_ASSERTIONS = Object.entries(ASSERTIONS);
 const VISIT_STEPS = 100;
 
 /**
  * Evaluates a normalized schema directly, with exact numbers and nothing to compile. Gives the first `most` problems,
  * and none for a valid value. Call it inside `bounded`.
  */
-export function findProblems(root: JsonSchema, value: unknown, most: number): Problems {
-  return new Evaluation(root, most).visit(root, value, undefined).slice(0, most);
+export function findProblems(plans: Plans, value: unknown, most: number): Problems {
+  return new Evaluation(plans, most).visit(plans.root, value, undefined).slice(0, most);
 }
 
 class Evaluation {
-  readonly #root: JsonSchema;
+  readonly #plans: Plans;
   readonly #most: number;
   /** Results by referenced schema and value. Without it, a recursive union takes exponential time. */
   readonly #results = new Map<JsonSchema, Map<unknown, Problems>>();
 
-  constructor(root: JsonSchema, most: number) {
-    this.#root = root;
+  constructor(plans: Plans, most: number) {
+    this.#plans = plans;
     this.#most = most;
   }
 
@@ -48,10 +36,10 @@ class Evaluation {
     spend(VISIT_STEPS);
     if (schema === true) return NO_PROBLEMS;
     if (schema === false) return [{ steps: [], keyword: 'not', schema: {}, value }];
-    const plan = plans.get(schema) ?? this.#plan(schema);
+    const plan = this.#plans.of(schema);
     const found: Problem[] = [];
-    for (const { keyword, holds, expected } of plan.assertions) {
-      if (holds(expected, value)) continue;
+    for (const { keyword, holds } of plan.assertions) {
+      if (holds(schema[keyword], value)) continue;
       found.push({ steps: [], keyword, schema, value });
       if (keyword === 'type' || this.#most === 1) return found;
     }
@@ -69,25 +57,6 @@ class Evaluation {
       for (const key of seen) outer?.add(key);
     }
     return found.length > this.#most ? found.slice(0, this.#most) : found;
-  }
-
-  #plan(schema: JsonObject): Plan {
-    const properties = schema.properties && new Map(Object.entries(schema.properties));
-    const plan: Plan = {
-      assertions: ALL_ASSERTIONS.filter(([keyword]) => keyword in schema).map(([keyword, holds]) => ({
-        keyword,
-        holds,
-        expected: schema[keyword],
-      })),
-      target: typeof schema.$ref === 'string' ? (resolveRef(this.#root, schema.$ref) ?? false) : undefined,
-      combines: ['allOf', 'anyOf', 'oneOf', 'not', 'if'].some((keyword) => keyword in schema),
-      tracks: 'unevaluatedProperties' in schema || 'unevaluatedItems' in schema,
-      properties: properties as Plan['properties'],
-      patterns: Object.entries(schema.patternProperties ?? {}),
-    };
-    plans.set(schema, plan);
-    spend(20 * VISIT_STEPS);
-    return plan;
   }
 
   #full(found: Problems): boolean {
@@ -122,7 +91,7 @@ class Evaluation {
     for (const key of Object.keys(object)) {
       spend(VISIT_STEPS);
       const value = object[key];
-      const own = plan.properties?.get(key);
+      const own = propertyOf(schema, key);
       const declared = own !== undefined;
       let matched = declared;
       if (declared) this.#child(schema, 'properties', { key, declared, schema: own }, value, found);
@@ -158,7 +127,7 @@ class Evaluation {
     spend(20 * keys.length);
     for (const key of keys) {
       if (Object.hasOwn(object, key) || this.#full(found)) continue;
-      const step = { key, declared: true, schema: plans.get(schema)?.properties?.get(key) };
+      const step = { key, declared: true, schema: propertyOf(schema, key) };
       found.push({ steps: [step], keyword, schema, value: undefined });
     }
   }
@@ -217,7 +186,7 @@ class Evaluation {
     const passed = options.length - failures.length;
     if (passed === 1 || (passed > 1 && keyword === 'anyOf')) return;
     if (passed > 1 || this.#most === 1) found.push({ steps: [], keyword, schema, value });
-    else found.push(...closestBranch(this.#root, options, failures, value));
+    else found.push(...closestBranch(this.#plans.root, options, failures, value));
   }
 
   #unevaluated(schema: JsonObject, value: unknown, seen: Set<string | number>, found: Problem[]): void {

@@ -2,7 +2,7 @@ import { domainToASCII } from 'node:url';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { spend } from './budget.ts';
 import { compareNumbers, isNumeric, isWhole, type Numeric, readNumber } from './exact-number.ts';
-import { toRegExp } from './pattern.ts';
+import { isPattern } from './pattern.ts';
 
 interface Format {
   test(value: unknown): boolean;
@@ -84,7 +84,7 @@ const FORMATS = new Map<string, Format>(
     uuid: text(library('uuid'), 'a UUID: hexadecimal digits in groups of 8-4-4-4-12'),
     'json-pointer': text(library('json-pointer'), 'a JSON Pointer such as /items/0'),
     'relative-json-pointer': text(library('relative-json-pointer'), 'a relative JSON Pointer such as 1/name'),
-    regex: text((value) => toRegExp(value) !== undefined, 'a regular expression'),
+    regex: text(isPattern, 'a regular expression'),
     byte: text((value) => value.length % 4 === 0 && !/[^A-Za-z\d+/]/.test(value.replace(/==?$/, '')), 'padded base64'),
     int32: integer(32n),
     int64: integer(64n),

@@ -9,7 +9,7 @@ const TYPE_NAMES = new Map<unknown, string>([
 ]);
 
 const readType = (name: unknown): unknown =>
-  typeof name === 'string' ? TYPE_NAMES.get(name.toLowerCase()) : undefined;
+  typeof name === 'string' ? (TYPE_NAMES.get(name) ?? TYPE_NAMES.get(name.toLowerCase())) : undefined;
 
 function readTypes(value: unknown): unknown {
   if (!Array.isArray(value)) return readType(value);
@@ -35,7 +35,9 @@ function readDivisor(value: unknown): unknown {
 }
 
 function readNames(value: unknown): string[] | undefined {
-  const names = [value].flat().map((name) => (typeof name === 'number' ? String(name) : name));
+  const names = (Array.isArray(value) ? value : [value]).map((name) =>
+    typeof name === 'number' ? String(name) : name,
+  );
   return names.every((name) => typeof name === 'string') ? [...new Set(names)] : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { childPointer, valueAt } from '../core/pointer.ts';
+import { valueAt } from '../core/pointer.ts';
 import type { JsonSchema } from '../core/tool.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
 import { bounded, TIMED_OUT } from './budget.ts';
@@ -14,11 +14,9 @@ export function resolveRef(root: JsonSchema, ref: string): JsonSchema | undefine
 
 export interface Subschema {
   readonly schema: JsonSchema;
-  /** From its parent, such as `/properties/name` or `/anyOf/0`. */
-  readonly pointer: string;
   readonly keyword: string;
   /** Its name or index, under a keyword that holds several. */
-  readonly key?: string | number;
+  readonly key: string | number | undefined;
 }
 
 /** The direct children, `$defs` among them. References are not followed. */
@@ -27,11 +25,11 @@ export function subschemas(schema: JsonSchema): Subschema[] {
   if (!isObject(schema)) return found;
   for (const keyword of Object.keys(schema)) {
     const value = schema[keyword];
-    if (SINGLE_KEYWORDS.includes(keyword)) found.push({ schema: value as JsonSchema, pointer: `/${keyword}`, keyword });
+    if (SINGLE_KEYWORDS.includes(keyword)) found.push({ schema: value as JsonSchema, keyword, key: undefined });
     else if (LIST_KEYWORDS.includes(keyword) || MAP_KEYWORDS.includes(keyword)) {
-      const children = Array.isArray(value) ? value.entries() : Object.entries(value as JsonObject);
-      for (const [key, child] of children) {
-        found.push({ schema: child, pointer: childPointer(`/${keyword}`, key), keyword, key });
+      const children = value as Record<string | number, JsonSchema>;
+      for (const key of Array.isArray(value) ? value.keys() : Object.keys(children)) {
+        found.push({ schema: children[key] as JsonSchema, keyword, key });
       }
     }
   }
@@ -71,9 +69,15 @@ export function childSchemas(root: JsonSchema, schemas: readonly JsonSchema[], k
   return [...new Set(children.length > 0 ? children : all.flatMap((schema) => schema[rest] ?? []))] as JsonSchema[];
 }
 
+/** The schema that `properties` gives for this key. */
+export function propertyOf({ properties }: JsonObject, key: string): JsonSchema | undefined {
+  return isObject(properties) && Object.hasOwn(properties, key) ? (properties[key] as JsonSchema) : undefined;
+}
+
 function memberSchemas(schema: JsonObject, key: string): unknown[] {
-  const { properties, patternProperties, additionalProperties } = schema;
-  const found = isObject(properties) && Object.hasOwn(properties, key) ? [properties[key]] : [];
+  const { patternProperties, additionalProperties } = schema;
+  const declared = propertyOf(schema, key);
+  const found: unknown[] = declared === undefined ? [] : [declared];
   if (isObject(patternProperties)) {
     const matching = bounded(() =>
       Object.keys(patternProperties).filter((source) => compilePattern(source)?.test(key)),

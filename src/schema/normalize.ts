@@ -44,6 +44,9 @@ class Normalizer {
   readonly #ignored: Ignored[] = [];
   readonly #definitions = new Map<string, { target: Located; scope: Scope }>();
   #scopes = 0;
+  /** The place being read: a pointer and the keys below it, which are joined only for a report. */
+  #base = '';
+  readonly #keys: (string | number)[] = [];
 
   constructor(raw: unknown) {
     this.#references = new References(raw);
@@ -60,20 +63,21 @@ class Normalizer {
         if (target) this.#hoist(target, scope);
       }
     }
-    const schema = this.#schema(raw, '', scope);
+    const schema = this.#schema(raw, scope);
     // The map grows while it is read, so a long chain of references needs no deep recursion.
     const $defs: [string, JsonSchema][] = [];
     for (const [name, { target, scope }] of this.#definitions) {
-      $defs.push([name, this.#schema(target.schema, target.path, scope)]);
+      this.#base = target.path;
+      $defs.push([name, this.#schema(target.schema, scope)]);
     }
     if ($defs.length > 0 && isObject(schema)) schema.$defs = Object.fromEntries($defs);
     return { schema, ignored: this.#ignored };
   }
 
-  #schema(raw: unknown, path: string, outer: Scope): JsonSchema {
+  #schema(raw: unknown, outer: Scope): JsonSchema {
     if (typeof raw === 'boolean') return raw;
     if (!isObject(raw)) {
-      if (!isEmpty(raw)) this.#ignore(path, 'A schema must be an object or a boolean.');
+      if (!isEmpty(raw)) this.#ignore('A schema must be an object or a boolean.');
       return {};
     }
     const resource = this.#references.resourceOf(raw);
@@ -87,17 +91,18 @@ class Normalizer {
     for (const keyword of Object.keys(modern)) {
       const written = modern[keyword];
       if (SPENT.has(keyword) || written === undefined) continue;
+      this.#keys.push(keyword);
       if (REFERENCES.has(keyword)) {
         const $ref = this.#reference(keyword, written, resource, scope);
-        if (!$ref)
-          this.#ignore(`${path}/${keyword}`, `${describe(written)} is not in this schema, and is never fetched.`);
+        if (!$ref) this.#ignore(`${describe(written)} is not in this schema, and is never fetched.`);
         else if (schema.$ref) moreRefs.push({ $ref });
         else schema.$ref = $ref;
-        continue;
+      } else {
+        const value = this.#value(keyword, written, scope);
+        if (value !== undefined) schema[keyword] = value;
+        else if (!isEmpty(written)) this.#ignore(`"${keyword}" cannot be ${describe(written)}.`);
       }
-      const value = this.#value(keyword, written, path, scope);
-      if (value !== undefined) schema[keyword] = value;
-      else if (!isEmpty(written)) this.#ignore(`${path}/${keyword}`, `"${keyword}" cannot be ${describe(written)}.`);
+      this.#keys.pop();
     }
     if (moreRefs.length > 0) schema.allOf = [schema.allOf ?? [], moreRefs].flat();
     if (raw.nullable === true || raw['x-nullable'] === true) schema = allowNull(schema);
@@ -105,23 +110,30 @@ class Normalizer {
     return schema;
   }
 
-  #value(keyword: string, value: unknown, parent: string, scope: Scope): unknown {
+  #value(keyword: string, value: unknown, scope: Scope): unknown {
     const read = VALUE_READERS.get(keyword);
     if (read) return read(value);
-    const path = `${parent}/${keyword}`;
     if (SINGLE_KEYWORDS.includes(keyword)) {
       if (value === 'false' || value === 'true') return value === 'true';
-      return isObject(value) || typeof value === 'boolean' ? this.#schema(value, path, scope) : undefined;
+      return isObject(value) || typeof value === 'boolean' ? this.#schema(value, scope) : undefined;
     }
     if (LIST_KEYWORDS.includes(keyword)) {
       if (!Array.isArray(value) || value.length === 0) return undefined;
-      return value.map((item, index) => this.#schema(item, `${path}/${index}`, scope));
+      return value.map((item, index) => this.#child(index, item, scope));
     }
     if (!MAP_KEYWORDS.includes(keyword)) return value;
     if (!isObject(value)) return undefined;
-    return Object.fromEntries(
-      Object.keys(value).map((name) => [name, this.#schema(value[name], childPointer(path, name), scope)]),
-    );
+    // The copy already owns every name, so `__proto__` is assigned like any other.
+    const members = { ...value };
+    for (const name of Object.keys(value)) members[name] = this.#child(name, value[name], scope);
+    return members;
+  }
+
+  #child(key: string | number, raw: unknown, scope: Scope): JsonSchema {
+    this.#keys.push(key);
+    const schema = this.#schema(raw, scope);
+    this.#keys.pop();
+    return schema;
   }
 
   #reference(keyword: string, ref: unknown, resource: Resource, scope: Scope): string | undefined {
@@ -158,8 +170,10 @@ class Normalizer {
     return scope;
   }
 
-  #ignore(path: string, message: string): void {
-    if (this.#ignored.length < MOST_IGNORED) this.#ignored.push({ path: excerpt(path, 500), message });
+  #ignore(message: string): void {
+    if (this.#ignored.length >= MOST_IGNORED) return;
+    const path = this.#keys.reduce<string>(childPointer, this.#base);
+    this.#ignored.push({ path: excerpt(path, 500), message });
   }
 }
 

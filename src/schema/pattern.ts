@@ -19,7 +19,7 @@ const CACHE_BYTES = 8 * 2 ** 20;
 let cachedBytes = 0;
 
 /** Undefined if the pattern has no meaning here, or is too large. */
-export function toRegExp(written: string): RegExp | undefined {
+function toRegExp(written: string): RegExp | undefined {
   if (written.length > LONGEST_PATTERN || (written.match(/\\p/gi)?.length ?? 0) > MOST_PROPERTIES) return undefined;
   spend((written.length + 10) * COMPILE_STEPS_PER_CHARACTER);
   const { source, flags } = translatePattern(written);
@@ -28,6 +28,10 @@ export function toRegExp(written: string): RegExp | undefined {
   } catch {
     return undefined;
   }
+}
+
+export function isPattern(written: string): boolean {
+  return patterns.has(written) || toRegExp(written) !== undefined;
 }
 
 /** Like `toRegExp`, but cached, and each match first declares its worst case. */

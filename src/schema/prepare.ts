@@ -7,7 +7,7 @@ import { NumberTooLong } from './exact-number.ts';
 import { exactValue } from './exact-value.ts';
 import { inPlace, subschemas } from './navigate.ts';
 import { type Ignored, normalizeSchema } from './normalize.ts';
-import { toRegExp } from './pattern.ts';
+import { isPattern } from './pattern.ts';
 
 export interface Prepared {
   /** With doubles for numbers, as other modules expect. */
@@ -25,7 +25,7 @@ const BYTES_PER_PART = 12;
 export function prepareSchema(text: string, limits: Limits): Prepared {
   if (Buffer.byteLength(text) > limits.schemaBytes) return unusable(`The schema is over ${limits.schemaBytes} bytes.`);
   const mostParts = Math.ceil(limits.schemaBytes / BYTES_PER_PART);
-  if (text.split('{', mostParts + 2).length > mostParts + 1) {
+  if (text.length > mostParts && occurrences(text, '{') > mostParts) {
     return unusable(`The schema has over ${mostParts} parts. Simplify it, or raise limits.schemaBytes.`);
   }
   const parsed = parseStrict(text, { depth: limits.schemaDepth, values: limits.schemaBytes });
@@ -49,6 +49,12 @@ export function prepareSchema(text: string, limits: Limits): Prepared {
   }
 }
 
+export function occurrences(text: string, character: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
 function unusable(reason: string): Prepared {
   return { normalized: false, exact: false, ignored: [], unusable: reason };
 }
@@ -65,7 +71,7 @@ function findBadPattern(all: ReadonlySet<JsonObject>): string | undefined {
     if (typeof pattern === 'string') sources.add(pattern);
     if (patternProperties) for (const source of Object.keys(patternProperties)) sources.add(source);
   }
-  const bad = bounded(() => [...sources].find((source) => !toRegExp(source)));
+  const bad = bounded(() => [...sources].find((source) => !isPattern(source)));
   if (bad === TIMED_OUT) return 'The patterns of the schema take too long to compile. Use fewer or simpler ones.';
   return bad && `The pattern ${excerpt(bad)} is invalid or too large. Rewrite it as a JavaScript regular expression.`;
 }

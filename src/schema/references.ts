@@ -40,7 +40,7 @@ export class References {
     const dialect = isObject(document) && typeof document.$schema === 'string' ? document.$schema : '';
     this.#draft = Number(/draft-0?(\d)\b/.exec(dialect)?.[1]);
     const resource = this.#addResource('schema:/root', document);
-    this.#index(document, '', resource);
+    if (mayRefer(document)) this.#index(document, '', resource);
     this.root = this.#located.get(document) ?? { schema: document, path: '', resource };
   }
 
@@ -108,6 +108,17 @@ export class References {
     if (schema.$recursiveAnchor === true) resource.dynamicAnchors.set('', schema);
     return resource;
   }
+}
+
+/** Most schemas have no references, definitions or anchors, and so need no index. */
+function mayRefer(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.some(mayRefer);
+  for (const key in value) {
+    if ((key[0] === '$' && key !== '$schema') || key === 'definitions') return true;
+    if (mayRefer((value as JsonObject)[key])) return true;
+  }
+  return false;
 }
 
 export function splitFragment(ref: string): [address: string, fragment: string] {

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Limits } from '../core/config.ts';
 import type { JsonSchema } from '../core/tool.ts';
@@ -11,6 +12,7 @@ import { NumberTooLong } from './exact-number.ts';
 import { exactValue, findOverflow } from './exact-value.ts';
 import { explain } from './explain.ts';
 import type { Ignored } from './normalize.ts';
+import { Plans } from './plans.ts';
 import { type Prepared, prepareSchema } from './prepare.ts';
 
 export type Checked =
@@ -36,24 +38,33 @@ const MOST_FAULTS = 32;
 /** Compiling costs as much as a hundred checks without it, and some apps never send a schema twice. */
 export const CHECKS_BEFORE_COMPILING = 8;
 const CACHE_BYTES = 48 * 2 ** 20;
+const NEWCOMERS = 64;
+const CHECKSUMS = 2 ** 16;
 
 /** Schemas by their text. Getting one costs a lookup: it is read when first used, and compiled once it recurs. */
 export class Schemas {
   readonly #limits: Limits;
   readonly #cache = new LRUCache<string, Schema>({ maxSize: CACHE_BYTES });
+  /** Schemas seen once leave soon, so they push out no others and are collected while that is cheap. */
+  readonly #newcomers = new LRUCache<string, Schema>({ max: NEWCOMERS, maxSize: CACHE_BYTES / 4 });
+  /** Of the texts seen before. A collision only decides which cache a schema goes to. */
+  readonly #checksums = new Uint32Array(CHECKSUMS);
 
   constructor(limits: Limits) {
     this.#limits = limits;
   }
 
   get(schemaText: string): Schema {
-    const known = this.#cache.get(schemaText);
+    const known = this.#cache.get(schemaText) ?? this.#newcomers.get(schemaText);
     if (known) return known;
     // A slice of a request would keep all of that request alive.
     const text = structuredClone(schemaText);
     const schema = new LazySchema(text, this.#limits);
+    const checksum = crc32(text);
+    const cache = this.#checksums[checksum % CHECKSUMS] === checksum ? this.#cache : this.#newcomers;
+    this.#checksums[checksum % CHECKSUMS] = checksum;
     // An estimate of its weight once it is read and compiled.
-    this.#cache.set(text, schema, { size: 8192 + 24 * text.length });
+    cache.set(text, schema, { size: 8192 + 24 * text.length });
     return schema;
   }
 }
@@ -63,6 +74,7 @@ class LazySchema implements Schema {
   readonly #limits: Limits;
   readonly #parseLimits: ParseLimits;
   #prepared: Prepared | undefined;
+  #plans: Plans | undefined;
   #compiled: Compiled | undefined;
   #checks = 0;
 
@@ -107,14 +119,16 @@ class LazySchema implements Schema {
     const parsed = parseStrict(text, this.#parseLimits);
     if (!parsed.ok) return unreadable(parsed.problem, parsed.message, parsed.path, text);
     if (this.#checks++ === CHECKS_BEFORE_COMPILING && exact === normalized) this.#compiled = compileSchema(exact);
+    this.#plans ??= new Plans(exact);
+    const plans = this.#plans;
 
     try {
       const { value } = parsed;
       const judged = parsed.exact ? value : exactValue(text, value);
       const compiled = judged === value ? this.#compiled : undefined;
       const faults = bounded(() => {
-        const passes = compiled ? compiled.accepts(value, text.length) : findProblems(exact, judged, 1).length === 0;
-        if (!passes) return explained ? explain(exact, findProblems(exact, judged, MOST_FAULTS)) : [];
+        const passes = compiled ? compiled.accepts(value, text.length) : findProblems(plans, judged, 1).length === 0;
+        if (!passes) return explained ? explain(exact, findProblems(plans, judged, MOST_FAULTS)) : [];
         const overflow = judged !== value && findOverflow(judged);
         return overflow ? explain(exact, [overflow]) : undefined;
       });

@@ -113,6 +113,13 @@ describe('parseDocument', () => {
 });
 
 describe('readDocument', () => {
+  it('reads a replacement character that was written as one', () => {
+    const folder = mkdtempSync(join(tmpdir(), 'callgate-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    writeFileSync(join(folder, 'f.yaml'), 'a: caf\ufffd');
+    expect(readDocument(join(folder, 'f.yaml')).value).toEqual({ a: 'caf\ufffd' });
+  });
+
   it.each([
     [Buffer.from('a: 1\nb: café', 'latin1'), /f.yaml:2: the file is not UTF-8/],
     [Buffer.from('\ufeffa: 1', 'utf16le'), /f.yaml:1: the file is not UTF-8/],
