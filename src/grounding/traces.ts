@@ -9,15 +9,14 @@ export interface Sought extends Reading {
 
 /** What may move the decimal point: an exponent, a scale, or cents. As one pattern they take twice as long. */
 const SCALES = [/\d(?:[eE][-+]?\d+|[kKmMBT]|[mb]n)\b/, /housand|illion|[cC]ent[s\W]|cent$|pence|inor|u00[aA]2/, /¢/];
-/** A figure up to half a step below an amount is rounded up to it. */
-const STEPS_BELOW = [0.1, 0.2, 0.3, 0.4, 0.5];
+/** A figure that is rounded up starts like the step below. Whole numbers are common, so there the tenths count too. */
+const STEPS_BELOW = { whole: [0.1, 0.2, 0.3, 0.4, 0.5], fraction: [1] };
 
-export function sought(amount: Reading): Sought {
-  const { value, step } = amount;
-  if (step > 1 || step < 1e-8 || !(value / step < 1e12)) return { ...amount, traces: [''] };
+export function sought({ value, step }: Reading): Sought {
+  if (step > 1 || step < 1e-8 || !(value / step < 1e12)) return { value, step, traces: [''] };
   const decimals = Math.round(-Math.log10(step));
-  const below = STEPS_BELOW.map((steps) => (value - steps * step).toFixed(decimals + 1));
-  return { ...amount, traces: [value.toFixed(decimals), ...below].map(traceOf) };
+  const below = decimals === 0 ? STEPS_BELOW.whole : STEPS_BELOW.fraction;
+  return { value, step, traces: [0, ...below].map((steps) => traceOf((value - steps * step).toFixed(decimals + 1))) };
 }
 
 /** The runs of digits in a text or its JSON, each followed by a space. Null where they say nothing. */
