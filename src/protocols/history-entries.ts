@@ -53,6 +53,33 @@ export class Reply extends TextEntry implements AssistantEntry {
   }
 }
 
+/** A call whose arguments are decoded on first use. */
+export class EarlierCall implements PastCall {
+  readonly id: string;
+  readonly name: string;
+  readonly #written: JsonNode | undefined;
+  readonly #patch: Patch;
+  #arguments: string | undefined;
+
+  /** `written` holds the arguments, as JSON or as its text. A rewrite goes into `patch`. */
+  constructor(id: string, name: string, written: JsonNode | undefined, patch: Patch) {
+    this.id = id;
+    this.name = name;
+    this.#written = written;
+    this.#patch = patch;
+  }
+
+  get arguments(): string {
+    this.#arguments ??= this.#written?.string() ?? this.#written?.text() ?? '{}';
+    return this.#arguments;
+  }
+
+  rewrite(text: string): void {
+    const written = this.#written;
+    if (written) this.#patch.replace(written, written.kind === 'string' ? JSON.stringify(text) : text);
+  }
+}
+
 export class Result extends TextEntry implements ResultEntry {
   readonly role = 'tool';
   readonly callId: string;

@@ -1,7 +1,7 @@
 import type { Entry, PastCall } from '../../core/history.ts';
 import type { JsonNode } from '../../json/node.ts';
 import type { Patch } from '../../json/patch.ts';
-import { Prompt, Reply, Result } from '../history-entries.ts';
+import { EarlierCall, Prompt, Reply, Result } from '../history-entries.ts';
 
 /** Rewrites go into `patch`. A legacy call has no id, so its name stands in. */
 export function readMessage(message: JsonNode, patch: Patch): Entry[] {
@@ -28,12 +28,5 @@ function pastCalls(message: JsonNode, patch: Patch): PastCall[] {
 
 function pastCall(inner: JsonNode, id: string, patch: Patch): PastCall {
   const written = inner.given('arguments') ?? inner.given('input');
-  return {
-    id,
-    name: inner.get('name')?.string() ?? '',
-    arguments: written?.string() ?? written?.text() ?? '{}',
-    rewrite(text) {
-      if (written) patch.replace(written, written.kind === 'string' ? JSON.stringify(text) : text);
-    },
-  };
+  return new EarlierCall(id, inner.get('name')?.string() ?? '', written, patch);
 }

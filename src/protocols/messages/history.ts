@@ -1,7 +1,7 @@
 import type { Entry, PastCall } from '../../core/history.ts';
 import type { JsonNode } from '../../json/node.ts';
 import type { Patch } from '../../json/patch.ts';
-import { Prompt, Reply, Result } from '../history-entries.ts';
+import { EarlierCall, Prompt, Reply, Result } from '../history-entries.ts';
 import { readableIn } from '../result-content.ts';
 import { typeOf } from './blocks.ts';
 import { calledName } from './toolsets.ts';
@@ -24,12 +24,7 @@ export function readEntries(message: JsonNode, patch: Patch): Entry[] {
 }
 
 function pastCall(block: JsonNode, patch: Patch): PastCall {
-  return {
-    id: block.get('id')?.string() ?? '',
-    name: calledName(block),
-    arguments: block.given('input')?.text() ?? '{}',
-    rewrite: (text) => patch.set(block, 'input', text),
-  };
+  return new EarlierCall(block.get('id')?.string() ?? '', calledName(block), block.given('input'), patch);
 }
 
 function result(block: JsonNode, patch: Patch): Result {

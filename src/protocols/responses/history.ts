@@ -1,7 +1,7 @@
 import type { Entry } from '../../core/history.ts';
 import type { JsonNode } from '../../json/node.ts';
 import type { Patch } from '../../json/patch.ts';
-import { Prompt, Reply, Result } from '../history-entries.ts';
+import { EarlierCall, Prompt, Reply, Result } from '../history-entries.ts';
 import { CALL_FORMS, callKindOf, idOf, typeOf } from './items.ts';
 import type { Offer } from './offer.ts';
 
@@ -22,16 +22,14 @@ export function readItem(item: JsonNode, offer: Offer, patch: Patch): Entry[] {
     const callType = type.replace(/_output$/, '');
     if (callKindOf(callType)) return [new Result(id, item, 'output', patch)];
     // What a shell or an MCP server returned is a result too. With no call, it could be any registered tool's.
-    const call = { id: id || idOf(item), name: `built-in ${callType}`, arguments: '{}', rewrite() {} };
+    const call = new EarlierCall(id || idOf(item), `built-in ${callType}`, undefined, patch);
     return [new Reply(undefined, () => [call]), new Result(call.id, item, 'output', patch)];
   }
   const kind = callKindOf(type);
   if (!kind) return [];
-  const { key } = CALL_FORMS[kind];
-  const written = item.given(key);
-  const text = written?.string() ?? written?.text() ?? '{}';
-  const rewrite = (shown: string) => patch.set(item, key, JSON.stringify(shown));
-  return [new Reply(undefined, () => [{ id, name: offer.nameOf(item), arguments: text, rewrite }])];
+  return [
+    new Reply(undefined, () => [new EarlierCall(id, offer.nameOf(item), item.given(CALL_FORMS[kind].key), patch)]),
+  ];
 }
 
 export function isReference(type: string): boolean {
