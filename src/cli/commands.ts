@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { commaList, gatewayCommand, positiveInteger, repeated } from './options.ts';
+import { commaList, gatewayCommand, jsonObject, positiveInteger, repeated } from './options.ts';
 
 const PATHS = 'tool files or folders (default: CALLGATE_REGISTRY, else ./tool-registry)';
 
@@ -97,7 +97,7 @@ export function declareKeys(program: Command): void {
   const keys = program.command('keys').description("manage the apps' keys");
   gatewayCommand(keys, 'create <name>', 'make a key, and print it once')
     .option('--role <role>', "the caller's role")
-    .option('--context <json>', 'the object that rules read as "caller"')
+    .option('--context <json>', 'the object that rules read as "caller"', jsonObject)
     .option('--trust-context', 'let x-callgate-context add what the context leaves unset')
     .option('--tools <selectors>', 'the part of the registry that exists for it (default: all)', commaList)
     .option('--inject <selectors>', 'what is injected when a request selects nothing', commaList)
@@ -110,4 +110,25 @@ export function declareKeys(program: Command): void {
   gatewayCommand(keys, 'revoke <name>', 'revoke a key on every replica').action(async (name, options) =>
     (await import('./keys.ts')).revokeKey(name, options),
   );
+}
+
+export function declareAudit(program: Command): void {
+  gatewayCommand(program, 'tail', 'print the latest requests, then each new one as it ends')
+    .option('-n, --lines <count>', 'how many earlier requests to print', positiveInteger, 10)
+    .option('--no-follow', 'stop after those')
+    .option('--outcome <outcome>', 'passed, repaired, reprompted, refused, held, failed or cancelled')
+    .option('--tool <name>', 'only requests in which this tool was called')
+    .option('--model <name>', 'only requests for this model')
+    .option('--key <name>', 'only requests made with this key')
+    .option('--error <code>', 'only requests that ended in this error')
+    .action(async (options) => (await import('./tail.ts')).tail(options));
+
+  gatewayCommand(program, 'replay <tools>', 'report which past calls a changed tool file would judge differently')
+    .option('--calls <file>', 'a JSONL file of calls, in place of the audit trail')
+    .option('--against <tools>', 'the tool files to compare with (default: the recorded verdict, or passed)')
+    .option('--since <time>', 'a time such as 2026-05-01T09:00:00Z, or an age such as 24h')
+    .option('--limit <count>', 'the most requests to read for each tool', positiveInteger, 10_000)
+    .option('--caller <json>', 'the `caller` of rules and bindings', jsonObject)
+    .option('--check', 'exit with 1 if any call would change, or cannot be judged')
+    .action(async (tools, options) => (await import('./replay.ts')).replay(tools, options));
 }

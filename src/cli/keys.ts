@@ -1,6 +1,4 @@
-import { UsageError } from '../core/errors.ts';
-import { isObject, type JsonObject } from '../core/values.ts';
-import { parseStrict } from '../json/parse-strict.ts';
+import type { JsonObject } from '../core/values.ts';
 import { AdminClient, type GatewayOptions, route } from './admin-client.ts';
 import { note, print, printJson, printTable } from './output.ts';
 
@@ -16,7 +14,7 @@ interface KeyView {
 
 interface CreateOptions extends GatewayOptions {
   readonly role?: string;
-  readonly context?: string;
+  readonly context?: JsonObject;
   readonly trustContext?: boolean;
   readonly tools?: string[];
   readonly inject?: string[];
@@ -26,9 +24,10 @@ interface CreateOptions extends GatewayOptions {
 
 /** The secret alone goes to stdout, for `KEY=$(callgate keys create app)`. */
 export async function createKey(name: string, options: CreateOptions): Promise<void> {
-  const { tools, inject, trustContext, requestsPerMinute, tokensPerDay } = options;
+  const { role, tools, inject, trustContext, requestsPerMinute, tokensPerDay } = options;
   const limits = requestsPerMinute || tokensPerDay ? { requestsPerMinute, tokensPerDay } : undefined;
-  const grant = { name, tools, inject, context: contextOf(options), trustContext, limits };
+  const context = role === undefined ? options.context : { ...options.context, role };
+  const grant = { name, tools, inject, context, trustContext, limits };
   const { body } = await new AdminClient(options).send<{ key: string }>('POST', '/admin/keys', grant);
   if (options.json) return printJson(body);
   print(body.key);
@@ -55,14 +54,4 @@ export async function revokeKey(name: string, options: GatewayOptions): Promise<
   const { body } = await new AdminClient(options).send('DELETE', route`/admin/keys/${name}`);
   if (options.json) return printJson(body);
   print(`The key "${name}" is revoked.`);
-}
-
-function contextOf({ role, context }: CreateOptions): JsonObject | undefined {
-  if (context === undefined) return role === undefined ? undefined : { role };
-  const parsed = parseStrict(context);
-  if (!parsed.ok || !isObject(parsed.value)) {
-    throw new UsageError(`--context must be a JSON object, such as '{"tenant":"acme"}'.`);
-  }
-  if (!parsed.exact) throw new UsageError('A number in --context may lose digits. Put it in quotes.');
-  return role === undefined ? parsed.value : { ...parsed.value, role };
 }

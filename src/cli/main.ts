@@ -2,8 +2,7 @@
 import { Command } from 'commander';
 import { UsageError } from '../core/errors.ts';
 import { DESCRIPTION, VERSION } from '../core/version.ts';
-import { declareApprovals, declareImport, declareKeys, declareTools } from './commands.ts';
-import { declareAudit } from './declare-audit.ts';
+import { declareApprovals, declareAudit, declareImport, declareKeys, declareTools } from './commands.ts';
 import { positiveInteger } from './options.ts';
 import { note } from './output.ts';
 

@@ -116,3 +116,10 @@ test('finds the gateway by its port and the token in the data folder, and names 
   const remote = () => new AdminClient({ url: 'https://gateway.invalid' }, { CALLGATE_DATA: `${cwd}/.callgate` });
   expect(remote).toThrow('goes to no other machine');
 });
+
+test.each([
+  [['keys', 'create', 'app', '--context', '[]'], 'must be a JSON object'],
+  [['replay', 'tools', '--caller', '{"account":9007199254740993}'], 'may lose digits'],
+])('refuses a caller that it cannot read exactly: %j', async (args, cause) => {
+  expect(await runCli(args)).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+});

@@ -1,6 +1,7 @@
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import { VERSION } from '../../core/version.ts';
 import { type Source, textOf } from './source.ts';
 
 export type McpServer =
@@ -13,7 +14,7 @@ const MOST_PAGES = 10_000;
 /** Lists the server's tools, and calls none. */
 export async function readMcpServer(server: McpServer, timeoutSeconds: number): Promise<Source> {
   const client = new Client(
-    { name: 'callgate-import', version: '1.0.0' },
+    { name: 'callgate-import', version: VERSION },
     { versionNegotiation: { mode: 'auto' }, listMaxPages: MOST_PAGES },
   );
   const transport = transportTo(server);

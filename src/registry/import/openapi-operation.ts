@@ -1,6 +1,6 @@
 import type { HttpBinding } from '../../core/tool.ts';
 import { isObject, type JsonObject } from '../../core/values.ts';
-import { exactText } from '../../schema/graph.ts';
+import { exactText } from '../../schema/exact-text.ts';
 import { bundle } from './bundle.ts';
 import { type Body, type Fields, fieldsOf, readBody } from './openapi-body.ts';
 import { dereference } from './references.ts';

@@ -3,7 +3,7 @@ import { parseDocument } from '../../core/document.ts';
 import { UsageError } from '../../core/errors.ts';
 import { pointerKeys, valueAt } from '../../core/pointer.ts';
 import { isObject, type JsonObject } from '../../core/values.ts';
-import { exactText } from '../../schema/graph.ts';
+import { exactText } from '../../schema/exact-text.ts';
 import type { ReadOptions } from '../check-definition.ts';
 import { type Reading, readDefinition } from '../read-definition.ts';
 import type { ToolVersion } from '../tool-version.ts';

@@ -1,5 +1,6 @@
 import { childPointer } from '../../core/pointer.ts';
-import { canonical, type SchemaNode } from '../graph.ts';
+import { canonical } from '../exact-text.ts';
+import type { SchemaNode } from '../graph.ts';
 import { declarations, keyOf, possibleParts, propertyNames } from '../graph-parts.ts';
 import type { Context } from './context.ts';
 

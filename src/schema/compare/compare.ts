@@ -27,20 +27,11 @@ export function compareSchemas(before: unknown, after: unknown): Change[] {
     if (!context.same(old, current)) context.demandUsable(current);
     const proof = new Proof(context);
     const lost = proof.gapsInside([old], current);
-    changes.push(
-      ...explain(
-        lost.filter((gap) => gap.certain),
-        'narrowing',
-      ),
-    );
-    changes.push(
-      ...explain(
-        lost.filter((gap) => !gap.certain),
-        'undecided',
-      ),
-    );
+    const certain = lost.filter((gap) => gap.certain);
+    const doubtful = lost.filter((gap) => !gap.certain);
+    changes.push(...explain(certain, 'narrowing'), ...explain(doubtful, 'undecided'));
     decided = true;
-    const doubted = new Set(lost.filter((gap) => !gap.certain).map((gap) => gap.path));
+    const doubted = new Set(doubtful.map((gap) => gap.path));
     const gained = proof.gapsInside([current], old).filter((gap) => gap.certain || !doubted.has(gap.path));
     changes.push(...explain(gained, 'widening'));
     for (const { path, keyword } of changedAnnotations(context, old, current)) {

@@ -113,13 +113,8 @@ export function objectGaps(prover: Prover, one: Case, node: SchemaNode): Gap[] {
       return closed ? context.make({ enum: [...propertyNames([each])] }) : (each.propertyNames ?? []);
     });
     const found = prover.gapsInside([context.make({ type: 'string' }), ...given], node.propertyNames);
-    if (found.length > 0)
-      gaps.push(
-        gap(
-          'some property names (propertyNames)',
-          found.some((each) => each.certain),
-        ),
-      );
+    const certain = found.some((each) => each.certain);
+    if (found.length > 0) gaps.push(gap('some property names (propertyNames)', certain));
   }
   return gaps;
 }

@@ -2,7 +2,8 @@ import { DEFAULT_LIMITS } from '../../core/config.ts';
 import type { JsonObject } from '../../core/values.ts';
 import { ASSERTIONS } from '../assertions.ts';
 import { bounded, TIMED_OUT } from '../budget.ts';
-import { CONSTRAINTS, canonical, exactText, SchemaGraph, type SchemaNode } from '../graph.ts';
+import { canonical, exactText } from '../exact-text.ts';
+import { CONSTRAINTS, SchemaGraph, type SchemaNode } from '../graph.ts';
 import { prepareSchema } from '../prepare.ts';
 
 const MAX_STEPS = 1_000_000;

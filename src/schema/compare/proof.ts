@@ -1,5 +1,6 @@
 import { isNumeric, isWhole } from '../exact-number.ts';
-import { exactText, type SchemaNode } from '../graph.ts';
+import { exactText } from '../exact-text.ts';
+import type { SchemaNode } from '../graph.ts';
 import { asserts, declarations, type Kind, keyOf, listedValues, parts, typeAllows } from '../graph-parts.ts';
 import { type Case, type Gap, gap, type Prover, split } from './cases.ts';
 import { arrayGaps, dependencyGaps, objectGaps, propertySchemas, provided } from './containers.ts';

@@ -1,7 +1,8 @@
 import { Decimal } from 'decimal.js';
 import { isMultiple, isNumeric, type Numeric, numberText } from '../exact-number.ts';
+import { exactText } from '../exact-text.ts';
 import { formatNamed } from '../formats.ts';
-import { exactText, type SchemaNode } from '../graph.ts';
+import type { SchemaNode } from '../graph.ts';
 import { isClosed, isNever, type Kind, propertyNames } from '../graph-parts.ts';
 import { type Case, type Gap, gap } from './cases.ts';
 import type { Context } from './context.ts';

@@ -1,5 +1,6 @@
 import { excerpt, type JsonObject } from '../../core/values.ts';
-import { exactText, type SchemaNode } from '../graph.ts';
+import { exactText } from '../exact-text.ts';
+import type { SchemaNode } from '../graph.ts';
 import { unionsOf } from '../graph-parts.ts';
 
 /** Puts text before the schema's description. A `$ref` may have nothing beside it. */

@@ -1,4 +1,5 @@
-import { exactText, SchemaGraph } from '../graph.ts';
+import { exactText } from '../exact-text.ts';
+import { SchemaGraph } from '../graph.ts';
 import { DIALECTS, Inexpressible, type StrictProvider } from './dialects.ts';
 import { StrictWriter } from './writer.ts';
 

@@ -1,6 +1,7 @@
 import { childPointer } from '../../core/pointer.ts';
 import { isObject, type JsonObject } from '../../core/values.ts';
-import { CONSTRAINTS, exactText, type SchemaNode } from '../graph.ts';
+import { exactText } from '../exact-text.ts';
+import { CONSTRAINTS, type SchemaNode } from '../graph.ts';
 import {
   acceptsNull,
   asserts,
