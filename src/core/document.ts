@@ -18,6 +18,7 @@ export interface Document {
 }
 
 const LINE_END = /\r\n?|\n/;
+const SPACE = 0x20;
 
 /** Likely causes of a syntax error, by what its line holds, or the line before: a missing colon shows late. */
 const HINTS: [RegExp, string][] = [
@@ -26,9 +27,6 @@ const HINTS: [RegExp, string][] = [
   [/[ [,]\$\{.*$/, `; inside { } or [ ], put "\${NAME}" in quotes`],
   [/[ [,]\*(?:[ \],].*)?$/, '; put * in quotes'],
 ];
-
-// Past this, the pattern that strips white space could run out of stack.
-const MAX_PLAIN_JSON = 2 ** 22;
 
 export function readDocument(file: string): Document {
   let text: string;
@@ -81,9 +79,18 @@ function plainJson(text: string, label: string): object | undefined {
   } catch (error) {
     if (strict) throw jsonError(text, label, messageOf(error));
   }
-  if (!value || typeof value !== 'object' || text.length > MAX_PLAIN_JSON) return undefined;
-  if (deeperThan(value, MAX_DEPTH)) return undefined;
-  return JSON.stringify(value) === text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, '$1') ? value : undefined;
+  if (!value || typeof value !== 'object' || deeperThan(value, MAX_DEPTH)) return undefined;
+  return addsOnlySpace(text, JSON.stringify(value)) ? value : undefined;
+}
+
+function addsOnlySpace(text: string, compact: string): boolean {
+  let matched = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (matched < compact.length && code === compact.charCodeAt(matched)) matched++;
+    else if (code > SPACE) return false;
+  }
+  return matched === compact.length;
 }
 
 function deeperThan(value: unknown, depth: number): boolean {

@@ -98,7 +98,7 @@ export function allowedTypes(root: JsonSchema, schema: JsonSchema): Types {
     if (known.has(current)) return known.get(current);
     known.set(current, undefined);
     const limits: Types[] = ((current.allOf ?? []) as unknown[]).map(typesOf);
-    if (current.type) limits.push(new Set([current.type].flat() as string[]));
+    if (current.type) limits.push(new Set(Array.isArray(current.type) ? current.type : [current.type]));
     if ('const' in current) limits.push(new Set([jsonType(current.const)]));
     if (Array.isArray(current.enum)) limits.push(new Set(current.enum.map(jsonType)));
     if (typeof current.$ref === 'string') limits.push(typesOf(resolveRef(root, current.$ref)));

@@ -112,6 +112,10 @@ describe('parseDocument', () => {
   });
 });
 
+it('keeps the order of JSON keys that differ only by a space', () => {
+  expect(parseDocument('{ "1 ": 0, "1": 0 }\n', 'f.json').jsonAt('')).toBe('{"1 ":0,"1":0}');
+});
+
 describe('readDocument', () => {
   it('reads a replacement character that was written as one', () => {
     const folder = mkdtempSync(join(tmpdir(), 'callgate-'));
