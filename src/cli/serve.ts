@@ -5,17 +5,13 @@ import { UsageError } from '../core/errors.ts';
 import type { Started } from '../server/cluster/calls.ts';
 import type { Gateway } from '../server/gateway.ts';
 import { withinMemory } from '../server/memory-bound.ts';
+import { flushLog, logOutput } from './log-output.ts';
 import { note } from './output.ts';
 import { welcome } from './serve-welcome.ts';
 
-const LOG_FLUSH_MS = 200;
 /** One Ctrl-C arrives twice: from the terminal, and from npm or the primary. */
 const SAME_SIGNAL_MS = 1000;
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
-
-// Lines are written in batches: a system call for each would cost as much as checking a call.
-const output = pino.destination({ dest: 1, sync: true, minLength: 16_000, periodicFlush: LOG_FLUSH_MS });
-process.on('exit', () => output.flushSync());
 
 export async function serve({ workers = 1 }: { workers?: number }): Promise<void> {
   // A process manager may have a cluster of its own, whose primary is not Callgate.
@@ -25,7 +21,7 @@ export async function serve({ workers = 1 }: { workers?: number }): Promise<void
   const config = withinMemory(given, workers, log);
   const started = await (workers === 1 ? serveAlone(config, log) : serveAsPrimary(config, log, workers));
   log.info({ url: started.url, workers, heldBytes: config.limits.heldBytes * workers }, 'listening');
-  output.flushSync();
+  flushLog();
   note(started.welcome);
 }
 
@@ -36,7 +32,7 @@ async function serveAlone(config: Config, log: Logger): Promise<Started> {
 
 async function serveAsPrimary(config: Config, log: Logger, workers: number): Promise<Started> {
   const { Primary } = await import('../server/cluster/primary.ts');
-  const primary = new Primary(config, log, (lines) => output.write(lines));
+  const primary = new Primary(config, log, logOutput.write);
   const started = await primary.start(workers);
   exitOnSignal((signal) => primary.stop(signal), log);
   return started;
@@ -56,7 +52,7 @@ async function serveAsWorker(self: Worker): Promise<void> {
 }
 
 function openLog({ logLevel }: Config): Logger {
-  return pino({ level: logLevel, base: undefined }, output);
+  return pino({ level: logLevel, base: undefined }, logOutput);
 }
 
 function runUntilSignal(gateway: Gateway, config: Config, log?: Logger): Started {
