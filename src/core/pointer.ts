@@ -1,6 +1,7 @@
 /** JSON Pointers (RFC 6901): "" is the root. */
 export function childPointer(pointer: string, key: string | number): string {
-  return `${pointer}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  const needsEscapes = typeof key === 'string' && /[~/]/.test(key);
+  return `${pointer}/${needsEscapes ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key}`;
 }
 
 export function pointerKeys(pointer: string): string[] {

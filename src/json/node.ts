@@ -125,9 +125,9 @@ export class JsonNode {
     return first === 0x74 || first === 0x66 ? 'boolean' : 'number';
   }
 
-  /** An object's members or an array's items, in order, repeated keys included. */
-  children(): readonly JsonNode[] {
-    if (!this.#children && this.#isContainer()) this.#index(1);
+  /** An object's members or an array's items, in order, repeated keys included. The first call indexes `depth` levels. */
+  children(depth = 1): readonly JsonNode[] {
+    if (!this.#children && this.#isContainer()) this.#index(depth);
     return this.#children ?? NO_CHILDREN;
   }
 

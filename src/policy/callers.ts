@@ -5,7 +5,7 @@ import { GateError } from '../core/errors.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { parseStrict } from '../json/parse-strict.ts';
-import { exactValue } from '../schema/expression/values.ts';
+import { expressionValue } from '../schema/expression/values.ts';
 
 const CONTEXT_LIMITS = { depth: 16, values: 1000 };
 const NO_CONTEXT: JsonObject = Object.freeze({});
@@ -42,7 +42,7 @@ export function withContext(caller: Caller, header: string): Caller {
   const parsed = parseStrict(header, CONTEXT_LIMITS);
   if (!parsed.ok) throw badContext(`must be a JSON object, such as {"user":"u_1"}: ${parsed.message}`);
   if (!isObject(parsed.value)) throw badContext('must be a JSON object, such as {"user":"u_1"}');
-  const added = parsed.exact ? parsed.value : (exactValue(header, parsed.value) as JsonObject);
+  const added = parsed.exact ? parsed.value : (expressionValue(header, parsed.value) as JsonObject);
   const context = { ...added, ...caller.context };
   const role = roleOf(context);
   if (role === undefined && context.role !== caller.context.role) throw badContext('must give "role" as a string');

@@ -4,7 +4,7 @@ import type { JsonObject } from '../core/values.ts';
 import type { Conversation } from '../grounding/conversation.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { compileExpression, type Expression } from '../schema/expression/expression.ts';
-import { exactValue } from '../schema/expression/values.ts';
+import { expressionValue } from '../schema/expression/values.ts';
 import { pastCalls } from './past-calls.ts';
 
 export interface RuledCall {
@@ -44,7 +44,7 @@ export function applyRules(call: RuledCall): Ruling {
   const expressions = compiled.get(rules) ?? rules.map(({ when }) => compileExpression(when));
   compiled.set(rules, expressions);
 
-  const variables: JsonObject = { args: exactValue(call.argumentsText, call.value), caller: call.caller.context };
+  const variables: JsonObject = { args: expressionValue(call.argumentsText, call.value), caller: call.caller.context };
   const hits: Rule[] = [];
   let message: string | undefined;
   for (const [index, rule] of rules.entries()) {

@@ -27,6 +27,8 @@ export interface ToolShape {
 }
 
 export const NO_TOOLS: ToolList = { tools: [], names: [], nests: false };
+/** From a tool down to its name and schema. */
+const DEFINITION_DEPTH = 2;
 const EMPTY_ARRAY = JsonNode.parse('[]');
 const CACHE_BYTES = 32 * 2 ** 20;
 
@@ -78,11 +80,12 @@ export class ToolLists {
       const message = `The request has ${array.items().length} tools. Send at most ${limits.tools} (limits.tools).`;
       throw new GateError('too_large', message, { param: member });
     }
-    const tools = array.items().map((tool, index) => this.#readTool(tool, `${member}[${index}]`, limits));
+    const items = array.items();
+    const tools = items.map((tool, index) => this.#readTool(tool, `${member}[${index}]`, limits));
     const list = {
       tools: tools.filter((tool) => tool !== undefined),
       names: tools.map((tool) => tool?.name),
-      nests: array.items().some((tool) => tool.get('tools')),
+      nests: items.some((tool) => tool.get('tools')),
     };
     this.#known.set(checksum, { bytes: Buffer.from(bytes), limits, list });
     return list;
@@ -112,7 +115,7 @@ export class ToolLists {
 
   #readTool(node: JsonNode, param: string, limits: Limits): OfferedTool | undefined {
     if (node.kind !== 'object') throw invalidRequest(param, 'must be an object');
-    if ([node, ...node.children()].some((part) => part.repeatedKey() !== undefined)) {
+    if ([node, ...node.children(DEFINITION_DEPTH)].some((part) => part.repeatedKey() !== undefined)) {
       throw invalidRequest(param, 'repeats a key. Send each key once');
     }
     const tool = this.#shape.read(node, param);

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compileExpression } from '../../src/schema/expression/expression.ts';
 import { checkToolExpressions } from '../../src/schema/expression/tool-expressions.ts';
-import { exactJson, exactValue } from '../../src/schema/expression/values.ts';
+import { exactJson, expressionValue } from '../../src/schema/expression/values.ts';
 import { toolOf } from './support.ts';
 
-const evaluate = (source: string, json = '{}') => compileExpression(source).evaluate({ args: exactValue(json) });
+const evaluate = (source: string, json = '{}') => compileExpression(source).evaluate({ args: expressionValue(json) });
 const ARGS = `{"n":7,"list":[3,4.5],"s":"héllo😀","id":9007199254740993,"big":12345678901234567890.01,"tiny":1e-400,
   "edge":10000.0000000000000001,"none":null,"map":{"a":1},"at":"2026-03-01T10:00:00Z","__proto__":1,"secret":"hunter2"}`;
 

@@ -10,7 +10,7 @@ export type Evaluated = { ok: true; value: unknown } | { ok: false; message: str
 export interface Expression {
   readonly reads: readonly Read[];
   /**
-   * Never throws, does bounded work, and quotes no value. Read JSON text with `exactValue`: a plain number past 2^53
+   * Never throws, does bounded work, and quotes no value. Read JSON text with `expressionValue`: a plain number past 2^53
    * may have been rounded, so using one fails.
    */
   evaluate(variables: JsonObject): Evaluated;

@@ -1,11 +1,11 @@
 import { isObject } from '../../core/values.ts';
 import { compileExpression } from './expression.ts';
-import { exactValue } from './values.ts';
+import { expressionValue } from './values.ts';
 
 /** A tool's result as expressions see it: its JSON, or else its text. */
 export function resultValue(text: string): unknown {
   try {
-    return exactValue(text);
+    return expressionValue(text);
   } catch {
     return text;
   }

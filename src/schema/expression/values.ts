@@ -58,7 +58,7 @@ export function isMap(value: unknown): value is JsonObject {
 }
 
 /** JSON text as expressions should see it, with every digit kept. Pass `parsed` if `JSON.parse` has already run. */
-export function exactValue(text: string, parsed: unknown = JSON.parse(text)): unknown {
+export function expressionValue(text: string, parsed: unknown = JSON.parse(text)): unknown {
   return MAY_ROUND.test(text) ? readExactly(JsonNode.parse(text)) : parsed;
 }
 

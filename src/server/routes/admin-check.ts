@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/values.ts';
 import { JsonNode } from '../../json/node.ts';
 import { openCaller } from '../../policy/callers.ts';
 import { findVersion, findVersions } from '../../registry/decisions.ts';
-import { exactValue } from '../../schema/expression/values.ts';
+import { expressionValue } from '../../schema/expression/values.ts';
 import { tokenLevel } from '../access.ts';
 import type { App } from '../app-type.ts';
 import type { Parts } from '../parts.ts';
@@ -55,7 +55,7 @@ export function adminCheckRoutes(app: App, parts: Parts): void {
     else findVersion(parts.registry.catalog, name, version);
 
     const body = JsonNode.parse(request.rawBody, 1);
-    const context = exactValue(body.get('caller')?.text() ?? '{}', caller) as JsonObject;
+    const context = expressionValue(body.get('caller')?.text() ?? '{}', caller) as JsonObject;
     const result = await checkResultText(parts, body, {
       caller: { ...openCaller(settings, ''), context, role: caller.role },
       requestId: request.id,
