@@ -21,8 +21,11 @@ async function phase(name: string, count: number): Promise<{ sound: boolean; own
   provider.server.closeIdleConnections();
   await sleep(1000);
   const { sockets, timers, rss, live } = await gateway.state();
+  // A background thread is still giving back the pages that the probe's collection freed.
+  const atOnceMB = megabytes(privateBytes());
+  await sleep(250);
   const own = privateBytes();
-  const memory = { residentMB: megabytes(rss), privateMB: megabytes(own), liveMB: megabytes(live) };
+  const memory = { residentMB: megabytes(rss), atOnceMB, privateMB: megabytes(own), liveMB: megabytes(live) };
   console.log(name, { endings, problems, sockets, timers, ...memory });
   return { own, live, sound: problems.length === 0 && sockets === 0 && timers === 0 };
 }

@@ -1,5 +1,6 @@
 // Floods a gateway that has default settings and is told of a 1 GB cap: npx tsx bench/resilience/flood.ts [kind|all] [node flags]
-// Nothing enforces the cap. The run fails if the peak of resident memory passes it.
+// The kernel refuses it more private memory than that. The run also fails if its resident memory passes the cap.
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -59,6 +60,7 @@ for (const [kind, { body, path = CHAT, chunked }] of Object.entries(KINDS)) {
   if (!['all', kind].includes(process.argv[2] ?? 'all')) continue;
   const bytes = Buffer.from(body());
   const gateway = await startBuilt(upstream, {}, { PROBE_MEMORY_CAP: String(CAP) }, process.argv.slice(3));
+  execFileSync('prlimit', ['--pid', String(gateway.pid), `--data=${CAP}`]);
   const cpuBefore = cpuMicros(gateway.pid);
   const alone = await post(gateway.origin + path, bytes, chunked);
   const cpuMs = (cpuMicros(gateway.pid) - cpuBefore) / 1000;
