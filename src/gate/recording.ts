@@ -17,7 +17,7 @@ export function recordVerdicts(attempt: AttemptRecord, verdicts: readonly Choice
   attempt.repairs = undefined;
   let repaired = false;
   for (const { reply, calls } of verdicts) {
-    attempt.faults.push(...reply.faults.map(placeOf));
+    for (const fault of reply.faults) attempt.faults.push(placeOf(fault));
     if (reply.repairs.length > 0) attempt.repairs = [...(attempt.repairs ?? []), ...reply.repairs];
     repaired ||= reply.repairs.length > 0 || calls.some(({ repairs }) => repairs.length > 0);
     for (const call of calls.slice(0, MOST_CALLS)) attempt.calls.push(callRecord(call, parts));

@@ -45,17 +45,22 @@ export class EventTemplate {
    */
   join(wire: string, start: number, before: string, after: string): { data: string; end: number } | undefined {
     if (this.#parts.some((part) => /[\r\n]/.test(part))) return undefined;
-    const last = this.#parts.length - 1;
-    const framed = this.#parts.map((part, at) => (at === 0 ? before + part : at === last ? part + after : part));
-    let end = this.#fit(framed, wire, start);
-    if (end === NO_FIT) return undefined;
-    let data = wire.slice(start + before.length, this.#to);
-    const rest = wire.slice(this.#to, end - after.length);
-    for (let next = this.#fit(framed, wire, end); next !== NO_FIT; next = this.#fit(framed, wire, end)) {
-      data += wire.slice(this.#from, this.#to);
-      end = next;
+    const [first, ...middle] = this.#parts;
+    const closing = middle.pop() + after;
+    // Comparing is most of the work, so one comparison takes in the end of an event and the start of the next.
+    const following = [closing + before + first, ...middle, ''];
+    let [data, rest, end] = ['', '', start];
+    for (let at = this.#fit([before + first, ...middle, ''], wire, start); at !== NO_FIT; ) {
+      const from = end === start ? start + before.length : this.#from;
+      const to = this.#to;
+      const next = this.#fit(following, wire, at);
+      if (next === NO_FIT && !wire.startsWith(closing, at)) break;
+      if (end === start) rest = wire.slice(to, at + closing.length - after.length);
+      data += wire.slice(from, to);
+      end = at + closing.length;
+      at = next;
     }
-    return { data: data + rest, end };
+    return end === start ? undefined : { data: data + rest, end };
   }
 
   /** Returns where the event ends. */
@@ -92,7 +97,7 @@ function skipFiller(text: string, start: number): number {
 
 function decoded(inside: string): string | undefined {
   try {
-    return JSON.parse(`"${fromWire(inside)}"`);
+    return JSON.parse(`"${fromWire(inside).toString()}"`);
   } catch {
     return undefined;
   }

@@ -4,6 +4,7 @@ import { JsonSyntaxError } from '../json/scanner.ts';
 
 /** Reaches a call's envelope in every protocol, and stops short of each token's log probabilities. */
 const ANSWER_DEPTH = 6;
+const [UNDERSCORE, LOWER_Z] = [0x5f, 0x7a];
 
 export function garbled(cause: string): GateError {
   return new GateError('upstream_failed', `The provider's answer ${cause}, so nothing of it was delivered. Try again.`);
@@ -46,14 +47,19 @@ export function throwIfError(holder: JsonNode | undefined): void {
 
 /** The broadest case folding that a client's JSON parser applies: Go's. */
 export function foldKey(key: string): string {
-  return /[^a-z_]/.test(key) ? key.toUpperCase().toLowerCase() : key;
+  for (let at = 0; at < key.length; at++) {
+    const code = key.charCodeAt(at);
+    if (code < UNDERSCORE || code > LOWER_Z) return key.toUpperCase().toLowerCase();
+  }
+  return key;
 }
 
 /** Whether parsers could disagree on what this object holds under one of the `guarded` keys. */
 export function isAmbiguous(object: JsonNode | undefined, guarded: ReadonlySet<string>): boolean {
   if (object?.kind !== 'object') return false;
   for (const { key = '' } of object.children()) {
-    if (!guarded.has(key) && (key === '__proto__' || guarded.has(foldKey(key)))) return true;
+    const folded = foldKey(key);
+    if (key === '__proto__' || (folded !== key && guarded.has(folded) && !guarded.has(key))) return true;
   }
   return object.repeatedKey() !== undefined;
 }

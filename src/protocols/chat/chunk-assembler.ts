@@ -46,7 +46,7 @@ export class ChunkAssembler implements StreamAssembler {
   }
 
   finish(): string {
-    const choices = Array.from(this.#choices, (choice, index) => {
+    const choices = [...this.#choices].map((choice, index) => {
       if (!choice || (!this.done && choice.finishReason === undefined)) throw garbled('was cut off before its end');
       return choice.json(index);
     });
