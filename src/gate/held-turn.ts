@@ -1,9 +1,7 @@
-import { digest } from '../core/digest.ts';
 import type { Approval, HeldCall } from '../policy/approval.ts';
 import type { Exchange } from '../protocols/exchange.ts';
 import type { Answer, Correction } from '../protocols/protocol.ts';
 import type { ChoiceVerdict } from './judge-choice.ts';
-import type { Visit } from './visit.ts';
 
 /** One model answer, and what the model was told about it. */
 export interface Step {
@@ -13,12 +11,6 @@ export interface Step {
 }
 
 type StoredStep = Omit<Step, 'answer'> & { readonly answer: string };
-
-/** What "the same request" means to an approval. */
-export function requestIdentity({ protocol, headers, body }: Visit): string {
-  const selection = headers['x-callgate-tools'];
-  return `${protocol.name}:${digest(body)}${selection === undefined ? '' : `:${selection}`}`;
-}
 
 /** Every step is kept, since reasoning is signed over all that came before it. */
 export function storeSteps(steps: readonly Step[]): string {

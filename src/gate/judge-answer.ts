@@ -42,7 +42,7 @@ export class AnswerJudge {
     this.textCallTools = plan.tools.size > 0 && choice.mode !== 'none' ? textCallTools : undefined;
     this.#checks = {
       schema: answerSchemaText === undefined ? undefined : parts.schemas.get(answerSchemaText),
-      grounding: parts.registry.catalog.guardsHistory ? answerCheckFor(conversation, definitions) : undefined,
+      grounding: parts.registry.catalog.historyChecks.results ? answerCheckFor(conversation, definitions) : undefined,
       repair: caller.settings.repair,
     };
   }

@@ -13,11 +13,11 @@ import type { Visit } from './visit.ts';
 /** Takes out of the history what the model must not see, and marks the results that are failures. */
 export function editHistory(scope: RequestScope, record: RequestRecord): void {
   const { parts, plan, conversation } = scope;
-  const { guardsHistory } = parts.registry.catalog;
+  const { calls, results } = parts.registry.catalog.historyChecks;
   const offered = traitsOf(plan, parts.schemas).definitions;
+  if (calls) hideBoundInHistory(conversation.history, conversation.definitionOf);
   // Where no tool declares a check, only a failure is marked, and most histories hold none.
-  if (!guardsHistory && (offered.length === 0 || !conversation.history.entries().some(isSuspect))) return;
-  if (guardsHistory) hideBoundInHistory(conversation.history, conversation.definitionOf);
+  if (!results && (offered.length === 0 || !conversation.history.entries().some(isSuspect))) return;
   for (const tool of reviewResults(conversation, offered)) note(record, tool, 'result_drift');
 }
 

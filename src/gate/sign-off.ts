@@ -1,10 +1,10 @@
 import type { RequestRecord } from '../core/request-record.ts';
 import { callFault } from '../core/verdict.ts';
 import type { Approval } from '../policy/approval.ts';
-import { type Approvals, pendingError } from '../policy/approvals.ts';
+import { type Approvals, type HeldRequest, pendingError } from '../policy/approvals.ts';
 import { signatureOf } from './call-signature.ts';
 import { denial } from './feedback.ts';
-import { covers, heldCalls, needsApproval, requestIdentity, type Step, storeSteps } from './held-turn.ts';
+import { covers, heldCalls, needsApproval, type Step, storeSteps } from './held-turn.ts';
 import { reject } from './judge-call.ts';
 import { type ChoiceVerdict, hasFaults } from './judge-choice.ts';
 import type { Visit } from './visit.ts';
@@ -17,7 +17,7 @@ export class SignOff {
   readonly #approvals: Approvals;
   readonly #visit: Visit;
   readonly #record: RequestRecord;
-  readonly #identity: string;
+  readonly #request: HeldRequest;
   /** What the model was told of each denied call, so that repeating one does not trouble the person again. */
   readonly #denied = new Map<string, string>();
 
@@ -25,13 +25,17 @@ export class SignOff {
     this.#approvals = approvals;
     this.#visit = visit;
     this.#record = record;
-    this.#identity = requestIdentity(visit);
+    const selection = visit.headers['x-callgate-tools'];
+    this.#request = {
+      body: visit.body,
+      variant: visit.protocol.name + (selection === undefined ? '' : `:${selection}`),
+    };
   }
 
   /** The approval that an earlier copy of this request left. */
   find(): Promise<Approval | undefined> {
     // While the store is down the model is asked, and only a turn that needs approval fails.
-    return this.#approvals.find(this.#visit.caller, this.#identity).catch(() => undefined);
+    return this.#approvals.find(this.#visit.caller, this.#request).catch(() => undefined);
   }
 
   /** Returns verdicts that need nobody's approval any more: granted, denied or faulty. */
@@ -40,7 +44,7 @@ export class SignOff {
     if (verdicts.some(hasFaults) || !needsApproval(verdicts)) return verdicts;
     const approval = await this.#approvals.hold({
       caller: this.#visit.caller,
-      requestIdentity: this.#identity,
+      request: this.#request,
       calls: heldCalls(verdicts),
       turn: storeSteps(steps),
     });

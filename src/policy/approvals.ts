@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { Caller } from '../core/caller.ts';
 import type { Cancellation } from '../core/cancellation.ts';
 import { digest } from '../core/digest.ts';
@@ -8,9 +9,16 @@ import { exactJson } from '../schema/expression/values.ts';
 import { type Approval, type ApprovalStatus, current, type HeldCall } from './approval.ts';
 import { type ApprovalParts, ApprovalWebhook } from './approval-webhook.ts';
 
+/** What "the same request" means to an approval. */
+export interface HeldRequest {
+  readonly body: Buffer;
+  /** Whatever else the answer depends on. */
+  readonly variant: string;
+}
+
 export interface Hold {
   readonly caller: Caller;
-  readonly requestIdentity: string;
+  readonly request: HeldRequest;
   readonly calls: readonly HeldCall[];
   /** Whatever the gate needs to answer without the model. */
   readonly turn: string;
@@ -21,6 +29,7 @@ type Claim = Pick<Approval, 'id' | 'createdAt' | 'expiresAt' | 'repeatOf'>;
 
 const RECORDS = 'approval/';
 const CLAIMS = 'approval-request/';
+const HINTS = 'approval-hint/';
 const EXPIRIES = 'approval-expiry/';
 const POLL_MS = 200;
 const SWEEP_MS = 1000;
@@ -42,15 +51,15 @@ export class Approvals {
   }
 
   /** Identical requests share one approval, so the result may hold another's turn: only that one can be granted. */
-  async hold({ caller, requestIdentity, calls, turn }: Hold): Promise<Approval> {
-    const claimKey = claimKeyOf(caller, requestIdentity);
+  async hold({ caller, request, calls, turn }: Hold): Promise<Approval> {
+    const claimKey = claimKeyOf(caller, request);
     for (;;) {
       const stored = await this.#parts.store.get(claimKey);
       let claim: Claim | undefined = stored && JSON.parse(stored.value);
       const earlier = claim && (await this.get(claim.id));
       if (earlier?.held) return earlier;
       if (!claim || earlier || claim.expiresAt <= Date.now())
-        claim = await this.#claim(claimKey, stored?.version ?? 0, earlier);
+        claim = await this.#claim(claimKey, request, stored?.version ?? 0, earlier);
       if (!claim) continue;
       const approval: Approval = {
         ...claim,
@@ -67,8 +76,9 @@ export class Approvals {
   }
 
   /** The approval that this request would resume: pending, or decided and not yet consumed. */
-  async find(caller: Caller, requestIdentity: string): Promise<Approval | undefined> {
-    const stored = await this.#parts.store.get(claimKeyOf(caller, requestIdentity));
+  async find(caller: Caller, request: HeldRequest): Promise<Approval | undefined> {
+    const { store } = this.#parts;
+    const stored = (await store.get(hintKeyOf(request))) && (await store.get(claimKeyOf(caller, request)));
     const approval = stored && (await this.get((JSON.parse(stored.value) as Claim).id));
     return approval?.held ? approval : undefined;
   }
@@ -154,15 +164,25 @@ export class Approvals {
   }
 
   /** Undefined if another request got there first. The jobs go first, so that no crash leaves an approval without them. */
-  async #claim(claimKey: string, expectedVersion: number, earlier: Approval | undefined): Promise<Claim | undefined> {
+  async #claim(
+    claimKey: string,
+    request: HeldRequest,
+    expectedVersion: number,
+    earlier: Approval | undefined,
+  ): Promise<Claim | undefined> {
     const { store, config } = this.#parts;
     const createdAt = Date.now();
     const lifeMs = Math.ceil(config.approvals.expireSeconds * 1000);
     const repeatOf = earlier && { id: earlier.id, status: earlier.status };
     const claim: Claim = { id: newOrderedId('apr', createdAt), createdAt, expiresAt: createdAt + lifeMs, repeatOf };
     const expiryKey = `${EXPIRIES}${String(claim.expiresAt).padStart(16, '0')}/${claim.id}`;
-    await Promise.all([store.put(expiryKey, JSON.stringify(claim)), this.#webhook.schedule(claim.id, claim.expiresAt)]);
-    if (await store.put(claimKey, JSON.stringify(claim), { expectedVersion, ttlMs: lifeMs + DAY_MS })) return claim;
+    const ttlMs = lifeMs + DAY_MS;
+    await Promise.all([
+      store.put(hintKeyOf(request), '1', { ttlMs }),
+      store.put(expiryKey, JSON.stringify(claim)),
+      this.#webhook.schedule(claim.id, claim.expiresAt),
+    ]);
+    if (await store.put(claimKey, JSON.stringify(claim), { expectedVersion, ttlMs })) return claim;
     await Promise.all([store.put(expiryKey, null), this.#webhook.drop(claim.id)]);
     return undefined;
   }
@@ -205,8 +225,13 @@ export class Approvals {
   }
 }
 
-function claimKeyOf(caller: Caller, requestIdentity: string): string {
-  return CLAIMS + digest(`${caller.identity()}:${requestIdentity}`);
+function claimKeyOf(caller: Caller, { body, variant }: HeldRequest): string {
+  return CLAIMS + digest(`${caller.identity()}:${digest(body)}:${variant}`);
+}
+
+/** Few requests resume anything, and a checksum shows that for a fraction of a digest's cost. */
+function hintKeyOf({ body }: HeldRequest): string {
+  return `${HINTS}${body.length}/${crc32(body)}`;
 }
 
 export function unknownApproval(): GateError {

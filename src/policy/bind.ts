@@ -9,15 +9,24 @@ import { exactJson } from '../schema/expression/values.ts';
 
 export type Bound = { ok: true; text: string } | { ok: false; message: string };
 
-const foldedNames = new WeakMap<ToolDefinition, readonly string[]>();
+interface BoundNames {
+  readonly folded: readonly string[];
+  /** Text that this does not match holds none of them under any spelling, and need not be parsed. */
+  readonly trace: RegExp;
+}
 
-/** Fills in the tool's bound properties in place of whatever the model sent. Not `ok` means `check_failed`. */
+const namesByTool = new WeakMap<ToolDefinition, BoundNames>();
+
+/** Fills in the bound properties of valid JSON, in place of whatever the model sent. Not `ok` means `check_failed`. */
 export function bindArguments(argumentsText: string, tool: ToolDefinition, caller: Caller): Bound {
   if (!tool.bind) return { ok: true, text: argumentsText };
-  const root = objectIn(argumentsText);
-  if (!root)
+  if (!argumentsText.trimStart().startsWith('{')) {
     return { ok: false, message: `The arguments of ${tool.name} are not a JSON object, so none can be bound.` };
-  const patch = withoutBound(root, tool);
+  }
+  const own = stripBound(argumentsText, tool);
+  const closer = own.lastIndexOf('}');
+  let text = own.slice(0, closer);
+  let separator = text.trim() === '{' ? '' : ',';
   for (const [name, source] of Object.entries(tool.bind)) {
     const result = compileExpression(source).evaluate({ caller: caller.context });
     const json = result.ok && result.value !== null ? exactJson(result.value) : undefined;
@@ -26,14 +35,15 @@ export function bindArguments(argumentsText: string, tool: ToolDefinition, calle
       const cure = "Set it in the key's context, or in x-callgate-context for a key with trustContext.";
       return { ok: false, message: `The argument ${name} of ${tool.name} cannot be bound: ${cause}. ${cure}` };
     }
-    patch.set(root, name, json);
+    text += `${separator}${JSON.stringify(name)}:${json}`;
+    separator = ',';
   }
-  return { ok: true, text: patch.text() };
+  return { ok: true, text: text + own.slice(closer) };
 }
 
 /** Removes the bound properties under any spelling. Text that is no JSON object comes back as it is. */
 export function stripBound(argumentsText: string, tool: ToolDefinition): string {
-  const root = tool.bind && objectIn(argumentsText);
+  const root = tool.bind && namesOf(tool).trace.test(argumentsText) && objectIn(argumentsText);
   const patch = root && withoutBound(root, tool);
   return patch && !patch.empty ? patch.text() : argumentsText;
 }
@@ -63,16 +73,25 @@ function objectIn(text: string): JsonNode | undefined {
 }
 
 function withoutBound(root: JsonNode, tool: ToolDefinition): Patch {
-  const bound = foldedNames.get(tool) ?? Object.keys(tool.bind ?? {}).map(fold);
-  foldedNames.set(tool, bound);
+  const bound = namesOf(tool).folded;
   const patch = new Patch(root);
   for (const member of root.children()) if (bound.includes(fold(member.key ?? ''))) patch.remove(root, member);
   return patch;
 }
 
+function namesOf(tool: ToolDefinition): BoundNames {
+  const known = namesByTool.get(tool);
+  if (known) return known;
+  const folded = Object.keys(tool.bind ?? {}).map(fold);
+  // An escape or a character beyond ASCII may fold into anything.
+  const spellings = [String.raw`[^ -[\]-~\t\r\n]`, ...folded.map((name) => [...name].join('[^a-z0-9"]*'))];
+  const names = { folded, trace: new RegExp(spellings.join('|'), 'i') };
+  namesByTool.set(tool, names);
+  return names;
+}
+
 /** As loose as any parser's matching of keys: Go's takes "uſer_ID" for "user_id". */
 function fold(key: string): string {
-  if (/^[a-z]*$/.test(key)) return key;
   if (/^\w*$/.test(key)) return key.toLowerCase().replaceAll('_', '');
   return key
     .normalize('NFKC')

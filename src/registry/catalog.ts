@@ -9,6 +9,12 @@ import {
   type Versions,
 } from './tool-version.ts';
 
+/** Whether any tool has a check on its earlier calls or results. These matter even where it is no longer offered. */
+interface HistoryChecks {
+  readonly calls: boolean;
+  readonly results: boolean;
+}
+
 /** The tools of the files and of the store together, in memory. */
 export class Catalog {
   /** Rises with every change. */
@@ -18,7 +24,7 @@ export class Catalog {
   readonly #stored = new Map<string, Map<string, ToolVersion>>();
   readonly #clashes = new Map<string, string[]>();
   #toolsets: Map<string, Set<string>> | undefined;
-  #guardsHistory: boolean | undefined;
+  #historyChecks: HistoryChecks | undefined;
 
   /** A name's array is replaced when it changes, and only then. */
   get tools(): ReadonlyMap<string, Versions> {
@@ -42,12 +48,14 @@ export class Catalog {
     return toolsets;
   }
 
-  /** Whether any tool's result or bound arguments matter to a request that no longer offers it. */
-  get guardsHistory(): boolean {
-    this.#guardsHistory ??= [...this.#tools.values()]
-      .flat()
-      .some(({ definition: { answer, result, bind } }) => (answer ?? result ?? bind) !== undefined);
-    return this.#guardsHistory;
+  get historyChecks(): HistoryChecks {
+    if (this.#historyChecks) return this.#historyChecks;
+    const definitions = [...this.#tools.values()].flat().map(({ definition }) => definition);
+    this.#historyChecks = {
+      calls: definitions.some(({ bind }) => bind !== undefined),
+      results: definitions.some(({ answer, result }) => (answer ?? result) !== undefined),
+    };
+    return this.#historyChecks;
   }
 
   /** Returns the names that changed. */
@@ -118,7 +126,7 @@ export class Catalog {
     if (clashes.length > 0) this.#clashes.set(name, clashes);
     else this.#clashes.delete(name);
     this.#toolsets = undefined;
-    this.#guardsHistory = undefined;
+    this.#historyChecks = undefined;
     this.revision++;
   }
 }

@@ -9,9 +9,10 @@ import { describeStores } from '../support/stores.ts';
 import { callerOf, configOf, log, startService } from './support.ts';
 
 const caller = callerOf();
+const sent = (body: string, variant = 'chat') => ({ body: Buffer.from(body), variant });
 const request = {
   caller,
-  requestIdentity: 'digest',
+  request: sent('body'),
   calls: [{ name: 'pay', arguments: '{"to":"SECRET"}', why: 'Large.' }],
   turn: 'SECRET turn',
 };
@@ -40,9 +41,10 @@ describeStores('approvals', (stores) => {
     expect(new Set(held.map((approval) => `${approval.id} ${approval.held?.turn}`)).size).toBe(1);
     const id = held[0]?.id as string;
     await expect(pair[0].consume(id)).rejects.toMatchObject({ code: 'approval_pending' });
-    expect(await pair[1].find(callerOf({ name: 'other' }), 'digest')).toBeUndefined();
-    expect(await pair[1].find(caller, 'another')).toBeUndefined();
-    expect((await pair[1].find(caller, 'digest'))?.id).toBe(id);
+    expect(await pair[1].find(callerOf({ name: 'other' }), sent('body'))).toBeUndefined();
+    expect(await pair[1].find(caller, sent('another'))).toBeUndefined();
+    expect(await pair[1].find(caller, sent('body', 'messages'))).toBeUndefined();
+    expect((await pair[1].find(caller, sent('body')))?.id).toBe(id);
 
     const resumes = onBoth((approvals) =>
       approvals
@@ -57,7 +59,7 @@ describeStores('approvals', (stores) => {
     expect((await Promise.all(resumes)).sort()).toEqual([...Array(99).fill('conflict'), 'won']);
     expect(await pair[0].list({ limit: 10 })).toMatchObject([{ id, status: 'used', decision: { by: 'ops' } }]);
     expect(await everything()).not.toContain('SECRET');
-    expect(await pair[0].find(caller, 'digest')).toBeUndefined();
+    expect(await pair[0].find(caller, sent('body'))).toBeUndefined();
     expect(await pair[0].hold(request)).toMatchObject({ status: 'pending', repeatOf: { id, status: 'used' } });
   });
 
@@ -111,7 +113,7 @@ describeStores('approvals', (stores) => {
     const [app, approvals, onChange] = [Fastify(), await replica(), vi.fn()];
     adminApprovalRoutes(app, { approvals, onChange });
     const ids = [];
-    for (const requestIdentity of 'abcd') ids.push((await approvals.hold({ ...request, requestIdentity })).id);
+    for (const body of 'abcd') ids.push((await approvals.hold({ ...request, request: sent(body) })).id);
     const post = (path: string, body?: object) => app.inject({ method: 'POST', url: `/admin/approvals/${path}`, body });
     expect((await post(`${ids[1]}/approve`)).json()).toMatchObject({ status: 'approved', decided_by: 'admin' });
     expect((await post(`${ids[3]}/deny`, { by: 'ops', reason: 'No.' })).json()).toMatchObject({

@@ -35,6 +35,22 @@ describe('bind', () => {
     }
   });
 
+  it('strips a lone key under any spelling', () => {
+    const filler = fc.constantFrom('', '', '', '_', '-', ' ', '.', '\\n', '\\"');
+    const letters = [...'userid'].map((letter) => {
+      const code = letter.charCodeAt(0);
+      const forms = [letter.toUpperCase(), `\\u00${code.toString(16)}`, String.fromCharCode(code + 0xfee0)];
+      return fc.tuple(fc.constantFrom(...Array(9).fill(letter), ...forms), filler);
+    });
+    fc.assert(
+      fc.property(fc.tuple(...letters), (key) => {
+        const bound = bindArguments(` { "${key.flat().join('')}": "x" }\n`, tool, caller);
+        expect(bound.ok && JSON.parse(bound.text)).toEqual({ user_id: 'u"1' });
+      }),
+      { seed: 1, numRuns: 2000 },
+    );
+  });
+
   it('is undone by stripBound', () => {
     const undone = fc.property(fc.dictionary(fc.string({ maxLength: 5 }), fc.jsonValue({ maxDepth: 2 })), (args) => {
       const bound = bindArguments(JSON.stringify({ User_Id: 1, ...args }), tool, caller);
