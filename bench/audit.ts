@@ -3,10 +3,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DAY_MS } from '../src/core/durations.ts';
 import type { RequestRecord } from '../src/core/request-record.ts';
 import { openStore } from '../src/store/open-store.ts';
 import type { Filter } from '../src/telemetry/audit/filter.ts';
-import { DAY_MS } from '../src/telemetry/audit/segment.ts';
 import type { Telemetry } from '../src/telemetry/telemetry.ts';
 import { startRedis } from '../test/support/redis-server.ts';
 import { attempt, call, openTelemetry, record } from '../test/telemetry/records.ts';

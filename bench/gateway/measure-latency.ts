@@ -8,7 +8,9 @@ import type { Workload } from './workloads/workload.ts';
 /** Requests a second, each well under what that gateway can serve on one core. */
 const RATES: Record<Contestant, number> = { callgate: 1000, portkey: 300, litellm: 50, pipe: 1000, nginx: 1000 };
 
-/** Percentiles are over the requests of all rounds: a median of rounds would hide a rare pause. */
+/** In a shorter time, one pause more or less decides the 99th percentile. */
+const SECONDS = 15;
+
 export async function measureLatency(run: Run, workload: Workload): Promise<LatencyResult[]> {
   const straight = new Load(run.upstream, {
     ...workload,
@@ -16,13 +18,12 @@ export async function measureLatency(run: Run, workload: Workload): Promise<Late
     outcome: undefined,
   });
   await straight.saturate(1);
-  const seconds = run.seconds * run.rounds;
   const results = await measureEach({ ...run, profileFile: undefined }, workload, async ({ contestant, load, pid }) => {
     const perSecond = RATES[contestant];
     // The rest of the warm-up, at the rate that is measured.
-    await load.atRate(seconds, perSecond);
-    const through = percentiles(await load.atRate(seconds, perSecond));
-    const direct = percentiles(await straight.atRate(seconds, perSecond));
+    await load.atRate(run.warmUp, perSecond);
+    const through = percentiles(await load.atRate(SECONDS, perSecond));
+    const direct = percentiles(await straight.atRate(SECONDS, perSecond));
     return { contestant, perSecond, through, direct, peakMegabytes: peakMegabytes(pid) };
   });
   await straight.close();

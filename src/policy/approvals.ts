@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import type { Caller } from '../core/caller.ts';
 import type { Cancellation } from '../core/cancellation.ts';
 import { digest } from '../core/digest.ts';
+import { DAY_MS } from '../core/durations.ts';
 import { GateError } from '../core/errors.ts';
 import { newOrderedId } from '../core/ids.ts';
 import { wait } from '../outbound/wait.ts';
@@ -34,7 +35,6 @@ const EXPIRIES = 'approval-expiry/';
 const POLL_MS = 200;
 const SWEEP_MS = 1000;
 const BATCH = 100;
-const DAY_MS = 86_400_000;
 
 /** Calls that wait for a person. Every change is a compare-and-set, so replicas need no other agreement. */
 export class Approvals {

@@ -2,6 +2,7 @@ import type { Caller } from '../core/caller.ts';
 import type { Cancellation } from '../core/cancellation.ts';
 import type { Config } from '../core/config.ts';
 import { digest } from '../core/digest.ts';
+import { DAY_MS } from '../core/durations.ts';
 import { GateError } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import { wait } from '../outbound/wait.ts';
@@ -34,7 +35,6 @@ interface Parts {
   readonly log: Log;
 }
 
-const DAY_MS = 86_400_000;
 const CONVERSATION_MS = 30 * DAY_MS;
 const UNBOUNDED_OUTPUT = 16_384;
 /** How long a request waits for others' reservations, which are mostly far above what they will use. */

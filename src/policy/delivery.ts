@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, hash, randomBytes, randomUUID } from 'node:crypto';
 import type { Caller } from '../core/caller.ts';
 import { digest } from '../core/digest.ts';
+import { DAY_MS } from '../core/durations.ts';
 import { GateError } from '../core/errors.ts';
 import { newCallId } from '../core/ids.ts';
 import type { Call } from '../core/turn.ts';
@@ -19,7 +20,7 @@ export interface DeliveryState {
 
 export type DeliveredCall = Pick<Call, 'id' | 'name' | 'arguments'>;
 
-const KEPT_MS = 86_400_000;
+const KEPT_MS = DAY_MS;
 const CIPHER = 'aes-256-gcm';
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
 

@@ -34,7 +34,7 @@ const UI_FOLDER = fileURLToPath(new URL('../../dist/ui', import.meta.url));
 
 /** Assembles the routes. Listening and shutting down are in gateway.ts. */
 export async function buildApp(parts: Parts, drain: Drain): Promise<App> {
-  const { config, log, keys, telemetry } = parts;
+  const { config, log, keys } = parts;
   const sendError = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
     const { status, headers, body } = errorResponse(knownError(error, log, request.id), protocolOf(request));
     discardBody(request, reply, config.timeouts.readStallSeconds);
@@ -72,14 +72,13 @@ export async function buildApp(parts: Parts, drain: Drain): Promise<App> {
   guardRoutes(app, config, keys, rateLimits);
   await describeRoutes(app);
 
-  const onChange: Parts['telemetry']['change'] = (change) => telemetry.change(change);
   gateRoutes(app, { ...parts, rateLimits });
   toolRoutes(app, parts);
   runRoute(app, parts);
   passThroughRoutes(app, parts);
-  adminToolRoutes(app, { ...parts, onChange });
-  adminKeyRoutes(app, { ...parts, onChange });
-  adminApprovalRoutes(app, { ...parts, onChange });
+  adminToolRoutes(app, parts);
+  adminKeyRoutes(app, parts);
+  adminApprovalRoutes(app, parts);
   adminCheckRoutes(app, parts);
   uiRoutes(app, UI_FOLDER);
   telemetryRoutes(app, parts);

@@ -1,7 +1,8 @@
 import type { ServerResponse } from 'node:http';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { AnswerHead, AnswerReader } from '../core/answer-reader.ts';
 import { Cancellation } from '../core/cancellation.ts';
-import type { Timeouts } from '../core/config.ts';
+import type { Config, Timeouts } from '../core/config.ts';
 import { GateError, type Headers, type ProviderError } from '../core/errors.ts';
 import type { Connection } from '../gate/visit.ts';
 import type { ErrorResponse } from './error-response.ts';
@@ -12,7 +13,7 @@ const CLIENT_LEFT = new GateError('invalid_request', 'The client went away.');
 const FIRST_KEEP_ALIVE_MS = 1000;
 const STREAM_HEADERS = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' };
 
-/** The app's side of one gated request, written straight to the socket. */
+/** The app's side of one request, written straight to the socket. */
 export class ClientConnection implements Connection {
   readonly cancellation = new Cancellation();
   written = false;
@@ -27,9 +28,9 @@ export class ClientConnection implements Connection {
   #stall: NodeJS.Timeout | undefined;
   #writeError: ((error: GateError | ProviderError) => void) | undefined;
 
-  constructor(response: ServerResponse, requestId: string, lease: Lease, timeouts: Timeouts) {
+  constructor({ id, lease }: FastifyRequest, { raw: response }: FastifyReply, { timeouts }: Pick<Config, 'timeouts'>) {
     this.#response = response;
-    this.#requestId = requestId;
+    this.#requestId = id;
     this.#lease = lease;
     this.#timeouts = timeouts;
     if (response.destroyed) this.#closed();

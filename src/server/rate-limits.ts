@@ -3,6 +3,7 @@ import rateLimit, { type FastifyRateLimitStore, type RateLimitPluginOptions } fr
 import type { FastifyRequest } from 'fastify';
 import type { KeyLimits } from '../core/config.ts';
 import { digest } from '../core/digest.ts';
+import { MINUTE_MS } from '../core/durations.ts';
 import { GateError } from '../core/errors.ts';
 import { spenderOf } from '../policy/spender.ts';
 import type { OpenStore } from '../store/open-store.ts';
@@ -10,8 +11,6 @@ import type { App } from './app-type.ts';
 
 type Setting = Extract<keyof KeyLimits, `requestsPerMinute${string}`>;
 type Counter = ReturnType<App['createRateLimit']>;
-
-const MINUTE_MS = 60_000;
 
 /** Counts requests by key, end user and conversation. */
 export class RateLimits {

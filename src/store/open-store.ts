@@ -1,13 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Config } from '../core/config.ts';
+import { DAY_MS } from '../core/durations.ts';
 import { GateError, UsageError } from '../core/errors.ts';
 import { type Backend, FORMAT, type KeyRange } from './backend.ts';
 import type { ListOptions, PutOptions, Store, Stored } from './store.ts';
 
 const MAX_KEY_BYTES = 1024;
 // A century, which both back ends can add to the time.
-const MAX_TTL_MS = 100 * 365 * 86_400_000;
+const MAX_TTL_MS = 100 * 365 * DAY_MS;
 const BATCH = 500;
 const SWEEP_MS = 1000;
 

@@ -1,4 +1,5 @@
 import type { Config } from '../core/config.ts';
+import { MINUTE_MS } from '../core/durations.ts';
 import { messageOf } from '../core/errors.ts';
 import { newOrderedId } from '../core/ids.ts';
 import type { Log } from '../core/log.ts';
@@ -10,7 +11,7 @@ import type { Change } from './audit/segment.ts';
 import { Metrics } from './metrics.ts';
 import { countRequest } from './stats/count-request.ts';
 import { type Report, report, type Selection } from './stats/report.ts';
-import { floorTo, MINUTE_MS, Rollups } from './stats/rollups.ts';
+import { floorTo, Rollups } from './stats/rollups.ts';
 import { ALL_TOOLS, bump, OTHER, Tally } from './stats/tally.ts';
 import type { Traces } from './traces.ts';
 

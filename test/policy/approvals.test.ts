@@ -111,7 +111,7 @@ describeStores('approvals', (stores) => {
 
   it('is listed and decided over HTTP', async () => {
     const [app, approvals, onChange] = [Fastify(), await replica(), vi.fn()];
-    adminApprovalRoutes(app, { approvals, onChange });
+    adminApprovalRoutes(app, { approvals, telemetry: { change: onChange } });
     const ids = [];
     for (const body of 'abcd') ids.push((await approvals.hold({ ...request, request: sent(body) })).id);
     const post = (path: string, body?: object) => app.inject({ method: 'POST', url: `/admin/approvals/${path}`, body });

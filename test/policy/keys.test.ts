@@ -75,7 +75,10 @@ describeStores('keys', (stores) => {
 
   it('is managed over HTTP', async () => {
     const [app, onChange] = [Fastify(), vi.fn()];
-    adminKeyRoutes(app, { keys: await replica(stores, { keys: [{ name: 'plain', key: FILE_KEY }] }), onChange });
+    adminKeyRoutes(app, {
+      keys: await replica(stores, { keys: [{ name: 'plain', key: FILE_KEY }] }),
+      telemetry: { change: onChange },
+    });
     const create = (body: object) => app.inject({ method: 'POST', url: '/admin/keys', body });
     const created = await create({ name: 'a/b', context: { tenant: { id: 1 } } });
     expect([created.statusCode, created.json()]).toMatchObject([

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { freePort } from './free-port.ts';
 
 export interface TestRedis {
   readonly url: string;
@@ -65,12 +65,4 @@ export async function startRedis(settings: string[] = []): Promise<TestRedis> {
   await restart();
   const freeze = (frozen: boolean) => void server?.kill(frozen ? 'SIGSTOP' : 'SIGCONT');
   return { url: `redis://127.0.0.1:${port}`, kill, restart, freeze, stop };
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
 }

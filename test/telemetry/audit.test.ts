@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { DAY_MS } from '../../src/core/durations.ts';
 import type { RequestRecord } from '../../src/core/request-record.ts';
 import type { Store } from '../../src/store/store.ts';
 import type { Filter } from '../../src/telemetry/audit/filter.ts';
-import { DAY_MS } from '../../src/telemetry/audit/segment.ts';
 import type { Telemetry } from '../../src/telemetry/telemetry.ts';
 import { describeStore, describeStores } from '../support/stores.ts';
 import { attempt, call, openTelemetry, record } from './records.ts';

@@ -1,13 +1,9 @@
 import { Type } from 'typebox';
 import { APPROVAL_STATUSES, approvalView } from '../../policy/approval.ts';
-import { type Approvals, unknownApproval } from '../../policy/approvals.ts';
+import { unknownApproval } from '../../policy/approvals.ts';
 import type { App } from '../app-type.ts';
 import { DEFAULT_PAGE_SIZE, NO_OTHER_FILTERS, Page, PageQuery, pageOf } from '../paging.ts';
-
-interface Deps {
-  readonly approvals: Approvals;
-  onChange(event: { action: string; subject: string; by?: string }): void;
-}
+import type { Parts } from '../parts.ts';
 
 const Status = Type.Enum([...APPROVAL_STATUSES]);
 const Text = Type.Optional(Type.String());
@@ -53,7 +49,7 @@ const Decision = Type.Object(
   { additionalProperties: false },
 );
 
-export function adminApprovalRoutes(app: App, { approvals, onChange }: Deps): void {
+export function adminApprovalRoutes(app: App, { approvals, telemetry }: Parts): void {
   const tags = ['approvals'];
   const one = { tags, params: Type.Object({ id: Type.String({ maxLength: 100 }) }), response: { 200: Approval } };
   app.get(
@@ -98,7 +94,7 @@ export function adminApprovalRoutes(app: App, { approvals, onChange }: Deps): vo
       },
       async ({ params: { id }, body: { by = 'admin', reason } }) => {
         const approval = await approvals.decide(id, { approve: verb === 'approve', by, reason });
-        onChange({ action: `approval.${verb}`, subject: id, by });
+        telemetry.change({ action: `approval.${verb}`, subject: id, by });
         return approvalView(approval);
       },
     );

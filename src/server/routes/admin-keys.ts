@@ -2,14 +2,10 @@ import { type Static, Type } from 'typebox';
 import { KeyGrantSchema } from '../../core/config-file.ts';
 import { GateError } from '../../core/errors.ts';
 import { selectionProblem } from '../../core/selection.ts';
-import type { KeyInfo, Keys } from '../../policy/keys.ts';
+import type { KeyInfo } from '../../policy/keys.ts';
 import type { App } from '../app-type.ts';
 import { DEFAULT_PAGE_SIZE, Page, PageQuery, pageOf } from '../paging.ts';
-
-interface Deps {
-  readonly keys: Keys;
-  onChange(event: { action: string; subject: string; by?: string }): void;
-}
+import type { Parts } from '../parts.ts';
 
 const Key = Type.Object(
   {
@@ -31,7 +27,7 @@ function view({ id, source, createdAt, grant }: KeyInfo): Static<typeof Key> {
   return { id, source, created_at: created, ...(grant as Static<typeof KeyGrantSchema>) };
 }
 
-export function adminKeyRoutes(app: App, { keys, onChange }: Deps): void {
+export function adminKeyRoutes(app: App, { keys, telemetry }: Parts): void {
   const tags = ['keys'];
   app.get(
     '/admin/keys',
@@ -62,7 +58,7 @@ export function adminKeyRoutes(app: App, { keys, onChange }: Deps): void {
         if (problem) throw new GateError('invalid_request', `${param} ${problem}`, { param });
       }
       const { info, key } = await keys.create(request.body);
-      onChange({ action: 'key.create', subject: info.grant.name });
+      telemetry.change({ action: 'key.create', subject: info.grant.name });
       return reply
         .code(201)
         .header('cache-control', 'no-store')
@@ -83,7 +79,7 @@ export function adminKeyRoutes(app: App, { keys, onChange }: Deps): void {
     },
     async ({ params: { name } }) => {
       await keys.revoke(name);
-      onChange({ action: 'key.revoke', subject: name });
+      telemetry.change({ action: 'key.revoke', subject: name });
       return { name, revoked: true };
     },
   );

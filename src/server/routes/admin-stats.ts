@@ -1,8 +1,8 @@
 import { Type } from 'typebox';
+import { DAY_MS } from '../../core/durations.ts';
 import type { ToolDefinition } from '../../core/tool.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { type Finding, lintTool } from '../../schema/lint/lint.ts';
-import { DAY_MS } from '../../telemetry/audit/segment.ts';
 import type { FailingField } from '../../telemetry/stats/report.ts';
 import type { Telemetry } from '../../telemetry/telemetry.ts';
 import type { App } from '../app-type.ts';

@@ -9,22 +9,18 @@ import { shadowedFiles } from '../../registry/warnings.ts';
 import { lintTool } from '../../schema/lint/lint.ts';
 import type { App } from '../app-type.ts';
 import { DEFAULT_PAGE_SIZE, PageQuery, pageOf } from '../paging.ts';
+import type { Parts } from '../parts.ts';
 import { sendJson } from '../send-json.ts';
 import { ToolBodies } from './admin-tool-bodies.ts';
-
-export interface AdminToolDependencies {
-  readonly registry: Registry;
-  readonly onChange: (event: { action: string; subject: string }) => void;
-}
 
 const tags = ['registry'];
 const NameParams = Type.Object({ name: Type.String() });
 const VersionParams = Type.Object({ name: Type.String(), version: Type.String() });
 const VERSION_URL = '/admin/tools/:name/versions/:version';
 
-export function adminToolRoutes(app: App, dependencies: AdminToolDependencies): void {
-  readRoutes(app, dependencies.registry);
-  writeRoutes(app, dependencies);
+export function adminToolRoutes(app: App, parts: Parts): void {
+  readRoutes(app, parts.registry);
+  writeRoutes(app, parts);
 }
 
 function readRoutes(app: App, registry: Registry): void {
@@ -67,7 +63,7 @@ function readRoutes(app: App, registry: Registry): void {
   });
 }
 
-function writeRoutes(app: App, { registry, onChange }: AdminToolDependencies): void {
+function writeRoutes(app: App, { registry, telemetry }: Parts): void {
   const config = { access: 'admin' } as const;
   const { catalog } = registry;
 
@@ -82,7 +78,7 @@ function writeRoutes(app: App, { registry, onChange }: AdminToolDependencies): v
   app.post('/admin/tools', { config, schema, validatorCompiler: () => () => true }, async (request, reply) => {
     const { tool, created, previous, changes } = await registry.publish(request.rawBody ?? Buffer.alloc(0));
     const { name, version } = tool.definition;
-    if (created) onChange({ action: 'tool.publish', subject: label(tool) });
+    if (created) telemetry.change({ action: 'tool.publish', subject: label(tool) });
     const report = {
       previous: previous?.definition.version,
       changes,
@@ -105,7 +101,7 @@ function writeRoutes(app: App, { registry, onChange }: AdminToolDependencies): v
       schema: { summary, tags, params: VersionParams, response: { 200: ToolBodies.version } },
       async handler({ params: { name, version } }, reply) {
         const changed = await registry.change(action, name, version);
-        if (changed) onChange({ action: `tool.${action}`, subject: `${name}@${version}` });
+        if (changed) telemetry.change({ action: `tool.${action}`, subject: `${name}@${version}` });
         return sendJson(reply, versionText(findVersion(catalog, name, version)));
       },
     });

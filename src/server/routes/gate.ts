@@ -14,6 +14,7 @@ import { acceptJsonBody } from '../body-parsers.ts';
 import { ClientConnection } from '../client-connection.ts';
 import { errorResponse, knownError } from '../error-response.ts';
 import type { Parts } from '../parts.ts';
+import { queryOf } from '../query.ts';
 import type { RateLimits } from '../rate-limits.ts';
 import { gateSchema } from './gate-schema.ts';
 
@@ -54,7 +55,7 @@ async function answer(
   work: typeof passGate,
 ): Promise<RequestRecord> {
   const started = performance.now();
-  const client = new ClientConnection(reply.hijack().raw, request.id, request.lease, parts.config.timeouts);
+  const client = new ClientConnection(request, reply.hijack(), parts.config);
   const record = newRecord(protocol, request);
   try {
     await nextBatch();
@@ -82,16 +83,15 @@ function visitOf(
   request: FastifyRequest,
   client: ClientConnection,
 ): Visit {
-  const { id, rawBody: body, headers, caller, url } = request;
+  const { id, rawBody: body, headers, caller } = request;
   if (!body?.length) throw new GateError('invalid_request', 'The request has no body. Send a JSON object.');
-  const queryAt = url.indexOf('?');
   return {
     id,
     protocol,
     body,
     request: protocol.readRequest(body, config.limits, (bytes) => client.hold(bytes)),
     headers,
-    query: queryAt < 0 ? '' : url.slice(queryAt + 1),
+    query: queryOf(request),
     caller,
     authenticate: () => keys.authenticate(headers),
     client,

@@ -1,6 +1,5 @@
 import type {} from '@fastify/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Cancellation } from '../../core/cancellation.ts';
 import type { Config, ProtocolName } from '../../core/config.ts';
 import { GateError } from '../../core/errors.ts';
 import { excerpt } from '../../core/values.ts';
@@ -8,10 +7,11 @@ import { bodyModel } from '../../outbound/body-model.ts';
 import { listModels } from '../../outbound/list-models.ts';
 import { findPassThrough, OPENAI, type PassThrough } from '../../outbound/pass-through-table.ts';
 import type { Providers } from '../../outbound/providers.ts';
-import { Relay } from '../../outbound/relay.ts';
 import type { Upstream } from '../../outbound/upstream.ts';
 import type { App } from '../app-type.ts';
 import { acceptAnyBody } from '../body-parsers.ts';
+import { ClientConnection } from '../client-connection.ts';
+import { queryOf } from '../query.ts';
 
 interface Dependencies {
   readonly providers: Providers;
@@ -27,8 +27,10 @@ export function passThroughRoutes(app: App, dependencies: Dependencies): void {
     async (request, reply) => {
       const protocols = protocolsOf(request);
       const [first, second] = providers.speaking(protocols);
-      if (!first || second || first.choosy) return listModels(providers, protocols, describe(request, reply, config));
-      return forward(request, reply, dependencies, { upstream: first, path: '/models', protocols, repeatable: true });
+      if (first && !second && !first.choosy) {
+        return forward(request, reply, dependencies, { upstream: first, path: '/models', protocols, repeatable: true });
+      }
+      return listModels(providers, protocols, askOf(request, new ClientConnection(request, reply, config), config));
     },
   );
 
@@ -84,13 +86,9 @@ function protocolsOf(request: FastifyRequest): readonly ProtocolName[] {
   return request.headers['anthropic-version'] ? ['messages'] : OPENAI;
 }
 
-function describe(request: FastifyRequest, reply: FastifyReply, config: Config) {
-  const cancellation = new Cancellation();
-  const cancel = (): void => cancellation.cancel(new GateError('invalid_request', 'The client went away.'));
-  if (reply.raw.destroyed) cancel();
-  reply.raw.once('close', cancel);
+function askOf(request: FastifyRequest, { cancellation }: ClientConnection, config: Config) {
   return {
-    query: /\?(.*)/s.exec(request.url)?.[1] ?? '',
+    query: queryOf(request),
     headers: request.headers,
     forwardClientKey: request.caller.key === undefined,
     cancellation,
@@ -112,27 +110,27 @@ async function forward(
   reply: FastifyReply,
   { providers, config }: Dependencies,
   { upstream, model = '', path, protocols: [protocol = 'chat'], repeatable }: Destination,
-): Promise<FastifyReply> {
-  const relay = new Relay(reply, config.timeouts.writeStallSeconds);
+): Promise<void> {
+  const client = new ClientConnection(request, reply, config);
   try {
     await providers.askOne(
       {
-        ...describe(request, reply, config),
+        ...askOf(request, client, config),
         method: request.method === 'HEAD' ? 'GET' : request.method,
         protocol,
         path,
         body: () => (Buffer.isBuffer(request.body) ? [request.body] : []),
-        read: (head) => relay.reader(head),
-        mayRestart: () => repeatable && !relay.started,
-        backpressure: relay,
+        read: (head) => client.relay(head),
+        mayRestart: () => repeatable && !client.started,
+        backpressure: client,
         spent: { retries: 0 },
       },
       { upstream, model, chosen: true },
     );
   } catch (error) {
-    if (!relay.started) throw error;
+    if (!client.started) throw error;
     // The status has gone, so only a broken connection can tell the client that the body is incomplete.
     reply.raw.destroy();
   }
-  return reply;
+  reply.hijack();
 }

@@ -1,7 +1,8 @@
 import { Type } from 'typebox';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../core/durations.ts';
 import { GateError } from '../../core/errors.ts';
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 const AGE = /^(\d{1,6})([smhd])$/;
 /** A time of day needs its zone, or it would mean the server's. */
 const INSTANT = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;

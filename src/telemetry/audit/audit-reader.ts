@@ -1,18 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
+import { DAY_MS } from '../../core/durations.ts';
 import { GateError } from '../../core/errors.ts';
 import type { RequestRecord } from '../../core/request-record.ts';
 import type { Store } from '../../store/store.ts';
 import { type Filter, matcher } from './filter.ts';
-import {
-  CHANGES,
-  type Change,
-  candidates,
-  DAY_MS,
-  type Located,
-  readBlock,
-  readSegments,
-  SEGMENT_MS,
-} from './segment.ts';
+import { CHANGES, type Change, candidates, type Located, readBlock, readSegments, SEGMENT_MS } from './segment.ts';
 
 /** One answer reads about this many blocks, so that no filter can make it slow. */
 const BLOCK_BUDGET = 200;

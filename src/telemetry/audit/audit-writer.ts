@@ -1,8 +1,9 @@
 import type { Config } from '../../core/config.ts';
+import { DAY_MS } from '../../core/durations.ts';
 import type { RequestRecord } from '../../core/request-record.ts';
 import { excerpt } from '../../core/values.ts';
 import type { Store } from '../../store/store.ts';
-import { blockKey, CHANGES, type Change, DAY_MS, readSegments, SEGMENTS, toLine } from './segment.ts';
+import { blockKey, CHANGES, type Change, readSegments, SEGMENTS, toLine } from './segment.ts';
 import { SegmentWriter } from './segment-writer.ts';
 
 const MAX_UNSAVED_BYTES = 32 * 2 ** 20;

@@ -14,7 +14,6 @@ export const CHANGES = 'audit/change/';
 export const SEGMENT_BLOCKS = 32;
 /** How long a segment takes new records. */
 export const SEGMENT_MS = 3_600_000;
-export const DAY_MS = 86_400_000;
 /** The term of values that were too many or too long to index. It matches any value. */
 export const UNINDEXED = '*';
 

@@ -1,11 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../core/durations.ts';
 import type { Store } from '../../store/store.ts';
-import { DAY_MS } from '../audit/segment.ts';
 import { boundedSum, type Row } from './tally.ts';
 
-export const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
 const MOST_STEPS = 75;
 const MOST_UNSAVED_MINUTES = 24 * 60;
 

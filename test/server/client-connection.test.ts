@@ -2,13 +2,16 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import Fastify from 'fastify';
 import { expect, it, onTestFinished } from 'vitest';
-import { Relay } from '../../src/outbound/relay.ts';
+import { ClientConnection } from '../../src/server/client-connection.ts';
 
 it('drops a client that stops reading when the provider has already finished', async () => {
   const app = Fastify({ forceCloseConnections: true });
   onTestFinished(() => app.close());
-  app.get('/', (_request, reply) => {
-    const reader = new Relay(reply, 0.1).reader({ status: 200, headers: {} });
+  app.get('/', (request, reply) => {
+    const reader = new ClientConnection(request, reply.hijack(), { timeouts: { writeStallSeconds: 0.1 } }).relay({
+      status: 200,
+      headers: {},
+    });
     reader.write(Buffer.alloc(2 ** 25));
     reader.end();
   });
