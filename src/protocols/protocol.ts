@@ -23,7 +23,7 @@ export interface Protocol {
 export interface ModelRequest {
   readonly model: string;
   readonly stream: boolean;
-  /** The same array for the same bytes, so that a plan can be cached by it. */
+  /** The same array for bytes that recur, so that a plan can be cached by it. */
   readonly tools: readonly OfferedTool[];
   readonly choice: ToolChoice;
   /** The schema that a text answer must pass. */

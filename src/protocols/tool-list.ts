@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Limits } from '../core/config.ts';
 import { GateError } from '../core/errors.ts';
+import { Sightings } from '../core/sightings.ts';
 import type { OfferedTool, ShownTool, ToolEdits } from '../core/tool.ts';
 import { JsonNode } from '../json/node.ts';
 import { Patch } from '../json/patch.ts';
@@ -38,7 +39,7 @@ interface Known {
   readonly list: ToolList;
 }
 
-/** Reads and edits a request's tools. An agent sends the same list on every turn, so each is read and edited once. */
+/** Reads and edits a request's tools. An agent sends the same list on every turn, so one that recurs is kept, read and edited. */
 export class ToolLists {
   readonly #shape: ToolShape;
   readonly #known = new LRUCache<number, Known>({
@@ -52,6 +53,7 @@ export class ToolLists {
     // The bytes, the edits' own texts, and the pool that a small buffer keeps alive.
     sizeCalculation: ({ json }) => 2 * json.length + Buffer.poolSize,
   });
+  readonly #sightings = new Sightings();
   #latest: Known | undefined;
 
   constructor(shape: ToolShape) {
@@ -87,7 +89,7 @@ export class ToolLists {
       names: tools.map((tool) => tool?.name),
       nests: items.some((tool) => tool.get('tools')),
     };
-    this.#known.set(checksum, { bytes: Buffer.from(bytes), limits, list });
+    if (this.#sightings.isRepeat(checksum)) this.#known.set(checksum, { bytes: Buffer.from(bytes), limits, list });
     return list;
   }
 

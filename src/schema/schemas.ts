@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Limits } from '../core/config.ts';
+import { Sightings } from '../core/sightings.ts';
 import type { JsonSchema } from '../core/tool.ts';
 import { excerpt } from '../core/values.ts';
 import { callFault, type Fault } from '../core/verdict.ts';
@@ -39,7 +40,6 @@ const MOST_FAULTS = 32;
 export const CHECKS_BEFORE_COMPILING = 8;
 const CACHE_BYTES = 48 * 2 ** 20;
 const NEWCOMERS = 64;
-const CHECKSUMS = 2 ** 16;
 
 /** Schemas by their text. Getting one costs a lookup: it is read when first used, and compiled once it recurs. */
 export class Schemas {
@@ -47,8 +47,7 @@ export class Schemas {
   readonly #cache = new LRUCache<string, Schema>({ maxSize: CACHE_BYTES });
   /** Schemas seen once leave soon, so they push out no others and are collected while that is cheap. */
   readonly #newcomers = new LRUCache<string, Schema>({ max: NEWCOMERS, maxSize: CACHE_BYTES / 4 });
-  /** Of the texts seen before. A collision only decides which cache a schema goes to. */
-  readonly #checksums = new Uint32Array(CHECKSUMS);
+  readonly #sightings = new Sightings();
 
   constructor(limits: Limits) {
     this.#limits = limits;
@@ -60,9 +59,7 @@ export class Schemas {
     // A slice of a request would keep all of that request alive.
     const text = structuredClone(schemaText);
     const schema = new LazySchema(text, this.#limits);
-    const checksum = crc32(text);
-    const cache = this.#checksums[checksum % CHECKSUMS] === checksum ? this.#cache : this.#newcomers;
-    this.#checksums[checksum % CHECKSUMS] = checksum;
+    const cache = this.#sightings.isRepeat(crc32(text)) ? this.#cache : this.#newcomers;
     // An estimate of its weight once it is read and compiled.
     cache.set(text, schema, { size: 8192 + 24 * text.length });
     return schema;

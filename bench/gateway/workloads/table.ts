@@ -178,7 +178,7 @@ function shapes(seed: number): Workload[] {
   const paced: Workload = {
     name: 'paced',
     about: 'The stream at one event per packet',
-    peers: ['portkey', 'pipe'],
+    peers: ['portkey', 'pipe', 'nginx'],
     ...turn(stream, seed),
     paced: true,
   };
