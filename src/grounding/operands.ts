@@ -11,6 +11,8 @@ const MOST_COLUMNS = 16;
 const MOST_COUNTS = 8;
 /** With more ids than this, parsing every result costs less than searching it for each. */
 const FEW_IDS = 64;
+/** How the escape of a character of an id starts. */
+const ID_ESCAPE = '\\u00';
 const LATEST_CALLS = 2;
 const COUNT_WORDS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven', 'twelve'];
 const COUNT_WORD = new RegExp(String.raw`\b(?:${COUNT_WORDS.join('|')}|both|twice|half)\b`, 'gi');
@@ -75,8 +77,10 @@ function countsIn(text: string): number[] {
 }
 
 function figuresNamed(ids: ReadonlySet<string>, results: readonly PastResult[]): Figure[] {
-  const list = [...ids];
-  const likely = ids.size > FEW_IDS ? results : results.filter((result) => list.some((id) => result.wasSentWith(id)));
+  if (ids.size === 0) return [];
+  const signs = [...ids, ID_ESCAPE];
+  const mayName = (result: PastResult): boolean => signs.some((sign) => result.wasSentWith(sign));
+  const likely = ids.size > FEW_IDS ? results : results.filter(mayName);
   return [...figuresOf(likely)].filter(({ place }) => stringsBeside(place).some((id) => ids.has(id)));
 }
 

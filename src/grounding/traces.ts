@@ -8,7 +8,13 @@ export interface Sought extends Reading {
 }
 
 /** What may move the decimal point: an exponent, a scale, or cents. As one pattern they take twice as long. */
-const SCALES = [/\d(?:[eE][-+]?\d+|[kKmMBT]|[mb]n)\b/, /housand|illion|[cC]ent[s\W]|cent$|pence|inor|u00[aA]2/, /¢/];
+const SCALES = [
+  /\d(?:[eE][-+]?\d+|[kKmMBT]|[mb]n)(?![A-Za-z\d])/,
+  /housand|illion|[cC]ent(?![a-rt-z])|pence|inor/,
+  /¢/,
+];
+/** It may spell a digit or a scale. Each layer of JSON doubles its backslash. */
+const LATIN_ESCAPE = /\\{1,8}u00([\da-fA-F]{2})/g;
 /** A figure that is rounded up starts like the step below. Whole numbers are common, so there the tenths count too. */
 const STEPS_BELOW = { whole: [0.1, 0.2, 0.3, 0.4, 0.5], fraction: [1] };
 
@@ -20,7 +26,8 @@ export function sought({ value, step }: Reading): Sought {
 }
 
 /** The runs of digits in a text or its JSON, each followed by a space. Null where they say nothing. */
-export function digitRuns(text: string): string | null {
+export function digitRuns(sent: string): string | null {
+  const text = sent.replace(LATIN_ESCAPE, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
   if (SCALES.some((scale) => scale.test(text))) return null;
   return `${text.replace(/\\u[\da-fA-F]{4}/g, ' ')} `.replace(/\D+/g, ' ');
 }

@@ -136,6 +136,27 @@ describe('amounts', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
+  test.each([
+    ['_$5M_', '$5,000,000'],
+    ['__$25k__', '$25,000'],
+    ['_125 cent_', '$1.25'],
+    [String.raw`{"fee":"\u0031\u0037.25"}`, '$17.25'],
+    [String.raw`{"fee":"$3\u006b"}`, '$3,000'],
+    [String.raw`{"fee":"125\u00a2"}`, '$1.25'],
+  ])('emphasis and escapes hide no figure: %s', (result, reply) => {
+    const check = checkAfter(exchange(['lookup', '{}', result]), { amounts: ['/other'] });
+    expect(check?.judge(reply, false).ok).toBe(true);
+  });
+
+  test('the prices of things named by id add up, though the ids were sent with escapes', () => {
+    const fares = Array.from({ length: 60 }, (_, at) => ({ id: `FL-${at}`, fare: 100 + ((at * 37) % 101) }));
+    for (const hyphen of ['-', String.raw`\u002d`]) {
+      const result = JSON.stringify(fares).replaceAll('-', hyphen);
+      const check = checkAfter(exchange(['lookup', '{}', result]), { amounts: ['/fare'] });
+      expect(check?.judge('FL-21 and FL-43 cost $346', false).ok).toBe(true);
+    }
+  });
+
   test('a sum that many figures reach by chance counts only with its working', () => {
     const fares = Array.from({ length: 60 }, (_, index) => ({ fare: 100 + ((index * 37) % 101) }));
     const check = checkAfter(returned(fares), { amounts: [''] });
