@@ -48,11 +48,7 @@ export class ToolLists {
     sizeCalculation: ({ bytes }) => 3 * bytes.length + 4096,
   });
 
-  readonly #rewritten = new LRUCache<ToolEdits, { list: ToolList; json: Buffer }>({
-    maxSize: CACHE_BYTES,
-    // The bytes, the edits' own texts, and the pool that a small buffer keeps alive.
-    sizeCalculation: ({ json }) => 2 * json.length + Buffer.poolSize,
-  });
+  readonly #rewritten = new LRUCache<ToolEdits, { list: ToolList; json: Buffer }>({ maxSize: CACHE_BYTES });
   readonly #sightings = new Sightings();
   #latest: Known | undefined;
 
@@ -111,7 +107,9 @@ export class ToolLists {
     const patch = new Patch(array);
     editToolArray(patch, array, list.names, edits, this.#shape);
     const json = Buffer.concat(patch.buffers());
-    this.#rewritten.set(edits, { list, json });
+    // The bytes, the edits' own texts, the app's schemas in `list`, and the pool that a small buffer keeps alive.
+    const size = 2 * json.length + (array.end - array.start) + Buffer.poolSize;
+    this.#rewritten.set(edits, { list, json }, { size });
     return json;
   }
 
