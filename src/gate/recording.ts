@@ -87,6 +87,7 @@ export function beginAttempt(record: RequestRecord): AttemptRecord {
     verdict: 'failed',
     calls: [],
     faults: [],
+    repairs: undefined,
     usage: undefined,
     startMs: Date.now() - record.time,
     upstreamMs: 0,

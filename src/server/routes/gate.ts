@@ -110,6 +110,10 @@ function newRecord(protocol: Protocol, { id, caller }: FastifyRequest): RequestR
     mode: caller.settings.mode,
     outcome: 'failed',
     status: 200,
+    // Stated here, so that every record has one shape and the code that counts them stays optimised.
+    error: undefined,
+    approval: undefined,
+    notes: undefined,
     attempts: [],
     prepareMs: 0,
     totalMs: 0,
