@@ -18,6 +18,11 @@ export class Breaker {
     if (this.#failures >= this.#settings.failures) this.#nextProbeAt = Date.now() + this.#settings.openSeconds * 1000;
   }
 
+  /** A probe's stream may run for minutes, so others need not wait for its end. One more failure opens it again. */
+  answering(): void {
+    if (this.open) this.#failures = this.#settings.failures - 1;
+  }
+
   answered(): void {
     this.#failures = 0;
   }

@@ -8,6 +8,8 @@ const ONE_HOP =
 const NOT_SENT = anyOf(
   ONE_HOP,
   'host|expect|accept-encoding|http2-settings|cookie',
+  // A 304 would leave nothing to pass on or to merge.
+  'if-none-match|if-modified-since',
   'forwarded|x-forwarded-.*|x-real-ip|via',
   // Some servers let these replace the method or the path that the gateway allowed.
   'x-(?:http-)?method(?:-override)?|x-original-ur[il]|x-rewrite-url',
@@ -21,7 +23,8 @@ const NOT_RETURNED = anyOf(
 );
 
 /** By kind rather than by name, since every provider and proxy has its own spelling. */
-const CREDENTIAL = /auth|api.?key|subscription.key|^key$|(?:^|[-_])token$|secret|organization|project|workspace/i;
+const CREDENTIAL =
+  /auth|api.?key|subscription.key|(?:^|[-_])(?<!idempotency.)(?:key|token)$|secret|organization|project|workspace/i;
 
 /** Whether a header or query parameter says who pays. */
 export function isCredential(name: string): boolean {

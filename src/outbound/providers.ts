@@ -98,8 +98,7 @@ export class Providers {
         let head!: AnswerHead;
         const result = await new RoundTrip(upstream.peer, outgoing, ask, (received) => {
           head = received;
-          // A probe's stream may run for minutes, and others need not wait for its end.
-          if (breaker.open) breaker.answered();
+          breaker.answering();
           return ask.read(received, config);
         }).result;
         breaker.answered();

@@ -1,5 +1,3 @@
-import type { Transform } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { AnswerHead, AnswerReader, Backpressure } from '../core/answer-reader.ts';
 import type { Cancellation } from '../core/cancellation.ts';
@@ -7,6 +5,7 @@ import { type Expiring, unwatch, watch } from '../core/deadlines.ts';
 import type { Headers } from '../core/errors.ts';
 import { nextBatch } from '../core/next-batch.ts';
 import { errorBody } from './body-readers.ts';
+import { DECODERS, type Decoder, type OpenDecoder } from './decoders.ts';
 import { incurable, pastDeadline, transportFailure } from './failures.ts';
 import { answerHeaders } from './headers.ts';
 import type { Peer } from './peer.ts';
@@ -33,12 +32,6 @@ type Controller = Dispatcher.DispatchController;
 const LINGER_MS = 500;
 const BATCH_BYTES = 64 * 1024;
 const ABANDONED = new Error('The answer is no longer wanted.');
-const DECODERS = new Map<string, () => Transform>([
-  ['gzip', createUnzip],
-  ['x-gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
-]);
 
 /**
  * One HTTP request and its answer. A 2xx body goes to the reader, decompressed. Any other ending rejects:
@@ -58,8 +51,9 @@ export class RoundTrip<Result> implements Dispatcher.DispatchHandler, Expiring {
   #stopListening: (() => void) | undefined;
   #controller: Controller | undefined;
   #reader: AnswerReader<Result> | undefined;
-  #openDecoder: (() => Transform) | undefined;
-  #decoder: Transform | undefined;
+  #openDecoder: OpenDecoder | undefined;
+  #decoder: Decoder | undefined;
+  #isError = false;
   /** One read of the socket may hold hundreds of HTTP chunks. They reach the reader as one, in the next batch. */
   readonly #arrived: Buffer[] = [];
   #bytesLeft = Number.POSITIVE_INFINITY;
@@ -107,23 +101,25 @@ export class RoundTrip<Result> implements Dispatcher.DispatchHandler, Expiring {
       if (status >= 300 && status < 400) {
         throw incurable(this.#label, `answered with a redirect (${status}), which is never followed. Check its url`);
       }
+      const head = { status, headers: answerHeaders(received) };
+      this.#isError = status >= 400;
+      if (this.#isError) this.#reader = errorBody(head);
       const encoding = received['content-encoding']?.toString().trim().toLowerCase();
       if (encoding && encoding !== 'identity') {
         this.#openDecoder = DECODERS.get(encoding);
         if (!this.#openDecoder) throw incurable(this.#label, 'used a content-encoding other than gzip, deflate or br');
       }
       if (received['content-length']) this.#bytesLeft = Number(received['content-length']);
-      const head = { status, headers: answerHeaders(received) };
-      this.#reader = status < 300 ? this.#read(head) : errorBody(head);
+      this.#reader ??= this.#read(head);
     } catch (error) {
-      this.#fail(error);
+      this.#unreadable(error);
     }
   }
 
   onResponseData(controller: Controller, chunk: Buffer): void {
     if (this.#settled || chunk.length === 0) return;
     if (this.#openDecoder) {
-      this.#decoder ??= this.#startDecoding(this.#openDecoder(), controller);
+      this.#decoder ??= this.#startDecoding(this.#openDecoder(chunk), controller);
       if (!this.#decoder.write(chunk)) controller.pause();
     } else {
       this.#arrived.push(chunk);
@@ -147,8 +143,14 @@ export class RoundTrip<Result> implements Dispatcher.DispatchHandler, Expiring {
   onResponseError(_controller: Controller | undefined, error: Error): void {
     this.#received = true;
     this.#deliverArrived();
-    if (this.#settled) unwatch(this);
-    else this.#fail(transportFailure(this.#label, error));
+    if (this.#settled) {
+      unwatch(this);
+      return;
+    }
+    const failure = transportFailure(this.#label, error);
+    // The terminal event may still be inside the decoder.
+    if (this.#decoder) this.#decoder.flush(() => this.#unreadable(failure));
+    else this.#unreadable(failure);
   }
 
   #catchUpSoon(): void {
@@ -161,12 +163,12 @@ export class RoundTrip<Result> implements Dispatcher.DispatchHandler, Expiring {
     });
   }
 
-  #startDecoding(decoder: Transform, controller: Controller): Transform {
+  #startDecoding(decoder: Decoder, controller: Controller): Decoder {
     return decoder
       .on('data', (chunk: Buffer) => this.#deliver(chunk, decoder))
       .on('drain', () => controller.resume())
       .on('end', () => this.#finish())
-      .on('error', (error) => this.#fail(transportFailure(this.#label, error)));
+      .on('error', (error) => this.#unreadable(transportFailure(this.#label, error)));
   }
 
   #deliverArrived(): void {
@@ -207,6 +209,12 @@ export class RoundTrip<Result> implements Dispatcher.DispatchHandler, Expiring {
       this.deadline = Date.now() + LINGER_MS;
       if (this.#decoder) this.#controller?.resume();
     }
+  }
+
+  /** An error's status and headers decide what happens next, so they outlast a body that cannot be read. */
+  #unreadable(failure: unknown): void {
+    if (this.#isError) this.#finish();
+    this.#fail(failure);
   }
 
   #fail(error: unknown): void {

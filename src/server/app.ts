@@ -14,6 +14,7 @@ import { errorResponse, knownError } from './error-response.ts';
 import { HeldBytes, Lease } from './held-bytes.ts';
 import { describeRoutes } from './openapi.ts';
 import type { Parts } from './parts.ts';
+import { closeWithConnection } from './pipelined.ts';
 import { RateLimits } from './rate-limits.ts';
 import { routeSerializer } from './route-serializer.ts';
 import { routeValidator } from './route-validator.ts';
@@ -55,6 +56,7 @@ export async function buildApp(parts: Parts, drain: Drain): Promise<App> {
     const lease = new Lease(heldBytes);
     request.lease = lease;
     reply.header('x-callgate-request-id', request.id).raw.on('close', () => lease.release());
+    if (!reply.raw.socket) closeWithConnection(reply.raw);
     done();
   });
   app.setValidatorCompiler(routeValidator);

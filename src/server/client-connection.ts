@@ -112,7 +112,14 @@ export class ClientConnection implements Connection {
     else if (this.#writeError) {
       this.#writeError(error);
       this.end();
-    } else this.#response.destroy();
+    } else this.breakOff();
+  }
+
+  /** Once the status has gone, only a broken connection can tell the client that the body is incomplete. */
+  breakOff(): void {
+    // HTTP/1.0 has no chunks, so there an orderly close would mean that the body is whole.
+    if (this.#response.req.httpVersion === '1.0') this.#response.socket?.resetAndDestroy();
+    this.#response.destroy();
   }
 
   get #keepAliveMs(): number {
@@ -152,8 +159,9 @@ export class ClientConnection implements Connection {
     const waiting = this.#response.writableLength;
     clearTimeout(this.#stall);
     this.#stall = setTimeout(() => {
-      if (this.#response.writableLength < waiting) this.#watchStall();
-      else this.#response.destroy();
+      const awaitsItsTurn = !this.#response.socket;
+      if (awaitsItsTurn || this.#response.writableLength < waiting) this.#watchStall();
+      else this.breakOff();
     }, this.#timeouts.writeStallSeconds * 1000);
   }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
 import { Cancellation } from '../../src/core/cancellation.ts';
 import { hang, reply, type Step, scripted, single } from './harness.ts';
@@ -32,6 +32,7 @@ describe('an exchange', () => {
   it.each([
     ['gzip', gzipSync],
     ['deflate', deflateSync],
+    ['deflate', deflateRawSync],
     ['br', brotliCompressSync],
   ])('decodes %s, in errors too, and notices a cut', async (encoding, compress) => {
     const text = randomBytes(40_000).toString('hex');
@@ -61,6 +62,30 @@ describe('an exchange', () => {
     const { ask } = await single([reply(200, 'x', { 'content-encoding': 'zstd' }), hinted]);
     await expect(ask()).rejects.toThrow('content-encoding');
     expect(`${(await ask()).result}`).toBe('ok');
+  });
+
+  it.each([
+    ['is cut', { 'content-length': 99 }],
+    ['is not the gzip that it claims', { 'content-encoding': 'gzip' }],
+    ['has an unknown encoding', { 'content-encoding': 'zstd' }],
+  ])('goes by the status and headers of an error whose body %s', async (_, headers) => {
+    const broken =
+      (status: number, more = {}): Step =>
+      (response) =>
+        response.writeHead(status, { ...headers, ...more }).write('{"error":', () => response.destroy());
+    const { ask, seen } = await single([broken(401), broken(429, { 'retry-after': 60 }), broken(503), reply(200)]);
+    await expect(ask()).rejects.toMatchObject({ status: 401 });
+    await expect(ask()).rejects.toMatchObject({ status: 429, headers: { 'retry-after': '60' } });
+    await ask();
+    expect(seen).toHaveLength(4);
+  });
+
+  it('decodes what came before a broken connection, which is a cut unless that was the terminal event', async () => {
+    const abrupt: Step = (response) =>
+      response.writeHead(200, { 'content-encoding': 'gzip' }).write(gzipSync('last'), () => response.destroy());
+    const { ask } = await single([abrupt], noRetries);
+    for (let round = 0; round < 10; round++) expect((await ask({ read: untilFirstChunk })).result).toBe('done');
+    await expect(ask()).rejects.toMatchObject({ code: 'upstream_failed' });
   });
 
   it('cuts an error body that does not end', async () => {

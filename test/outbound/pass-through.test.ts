@@ -42,6 +42,13 @@ describe('pass-through', () => {
     }
   });
 
+  it('keeps an idempotency key, and asks for a whole answer where a browser would take a 304', async () => {
+    const { send, seen } = await serveOne([listing('a')], { keys });
+    await send('GET', '/v1/models', undefined, { 'if-none-match': '"a"', 'idempotency-key': 'once' });
+    expect(seen[0]?.headers).toMatchObject({ 'idempotency-key': 'once' });
+    expect(seen[0]?.headers).not.toHaveProperty('if-none-match');
+  });
+
   it('routes by the model in JSON, in a form or in the path', async () => {
     const [first, second] = [await scripted(), await scripted()];
     const { client, send } = await serve({

@@ -135,6 +135,21 @@ describe('fallback', () => {
     await expect(ask()).rejects.toMatchObject({ status: 503, retried: true });
   });
 
+  it('opens the breaker again when a probe fails after its 200', async () => {
+    const cut: Step = (response) => response.writeHead(200).write('{', () => response.destroy());
+    const [main, spare] = [await scripted(cut), await scripted()];
+    const upstreams = [
+      { name: 'main', url: main.url, fallback: [{ upstream: 'spare' }] },
+      { name: 'spare', url: spare.url },
+    ];
+    const { ask } = openProviders({ upstreams, ...touchy });
+    for (let count = 0; count < 3; count++) await ask();
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 31_000);
+    onTestFinished(() => clock.mockRestore());
+    for (let count = 0; count < 3; count++) await ask();
+    expect([main.seen.length, spare.seen.length]).toEqual([3, 6]);
+  });
+
   it('goes straight past an open breaker, then probes and closes it', async () => {
     const { ask, main } = await pair([reply(500), reply(500), reply(200)], [], touchy);
     for (let count = 0; count < 5; count++) await ask();

@@ -10,6 +10,7 @@ const credentials = {
   'api-key': 'mine',
   'x-api-key': 'mine',
   'x-goog-api-key': 'mine',
+  'x-portkey-virtual-key': 'mine',
   'openai-organization': 'mine',
   'openai-project': 'mine',
 };

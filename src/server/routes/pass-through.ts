@@ -129,8 +129,7 @@ async function forward(
     );
   } catch (error) {
     if (!client.started) throw error;
-    // The status has gone, so only a broken connection can tell the client that the body is incomplete.
-    reply.raw.destroy();
+    client.breakOff();
   }
   reply.hijack();
 }
