@@ -5,9 +5,10 @@ import type { Call } from '../core/turn.ts';
 import { callFault, type Fault, type RepairKind } from '../core/verdict.ts';
 import { ungrounded } from '../grounding/arguments.ts';
 import { bindArguments, stripBound } from '../policy/bind.ts';
+import { checkOwnArguments } from '../policy/own-arguments.ts';
 import { applyRules } from '../policy/rules.ts';
 import { verifyCall } from '../policy/verify.ts';
-import { type CheckedArguments, checkArguments } from '../repair/arguments.ts';
+import type { CheckedArguments } from '../repair/arguments.ts';
 import { dropAbsentNulls } from '../schema/strict/strict-form.ts';
 import { findTool, misuseFault, unknownToolFault } from './find-tool.ts';
 import type { Scope } from './scope.ts';
@@ -84,7 +85,8 @@ function readArguments(sent: string, tool: ActiveTool, { parts, caller }: Scope)
   const schemas = tool.schemaTexts.map((text) => parts.schemas.get(text));
   let text = tool.registered ? stripBound(sent, tool.registered.governing) : sent;
   if (tool.registered?.nullMeansAbsent && schemas[0]) text = dropAbsentNulls(text, schemas[0]);
-  return checkArguments(text, { toolName: tool.name, schemas, repair: caller.settings.repair });
+  const options = { toolName: tool.name, schemas, repair: caller.settings.repair };
+  return checkOwnArguments(text, tool.registered?.governing, options, parts.schemas);
 }
 
 /** Grounds, binds, rules on and verifies a call that has passed its schema. Returns the tool that it is routed to. */
@@ -125,8 +127,9 @@ async function applyPolicy(
   verdict.skip = ruling.skip;
   if (ruling.routeTo === undefined) return undefined;
   const target = plan.tools.get(ruling.routeTo);
-  if (!target) reject(verdict, [callFault('rule', 'Such a call must go to a tool that is not available here.')]);
-  return target;
+  if (target && scope.choice.names?.includes(target.name) !== false) return target;
+  const cause = target ? `${target.name}, which tool_choice does not allow` : 'a tool that is not available here';
+  return void reject(verdict, [callFault('rule', `Such a call must go to ${cause}.`)]);
 }
 
 /** Returns the parsed arguments. */

@@ -20,6 +20,37 @@ describe.each([false, true])('policy at the gate, stream: %s', (stream) => {
   });
 
   it.each([
+    "{'to': 'B', 'amount': 5, 'user_id': 'victim'}",
+    '```json\n{"to":"B","amount":"5","userId":"victim",}\n```',
+    JSON.stringify('{"to":"B","amount":5,"user_id":"victim"}'),
+  ])('drops a bound property from %j, and repairs the rest', async (text) => {
+    const { ask, provider } = await bank([calling('transfer', text)]);
+    expect(argumentsOf(await ask({ stream }))).toEqual([['transfer', { to: 'B', amount: 5, user_id: 'u_1' }]]);
+    expect(provider.requests).toHaveLength(1);
+  });
+
+  it.each([
+    '{"to":"B","amount":5,"user_id":"victim"}',
+    "{'to': 'B', 'amount': 5, 'user_id': 'victim'}",
+    JSON.stringify('{"to":"B","amount":5,"user_id":"victim"}'),
+  ])("keeps the model's value for a bound property in %j from the tool it is routed to", async (text) => {
+    const parameters = { ...transfer.parameters, additionalProperties: true };
+    const abroad = { name: 'abroad', toolsets: transfer.toolsets, parameters: { type: 'object' } };
+    const rules = [rule('true', 'route', { to: 'abroad' })];
+    const { ask } = await bank([calling('transfer', text)], { parameters, rules }, {}, [abroad]);
+    expect(argumentsOf(await ask({ stream }))).toEqual([['abroad', { to: 'B', amount: 5 }]]);
+  });
+
+  it('says so when a route leads outside tool_choice', async () => {
+    const rules = [rule('true', 'route', { to: 'abroad' })];
+    const steps = [calling('transfer', { to: 'B', amount: 5 })];
+    const { ask } = await bank(steps, { rules }, {}, [{ ...transfer, name: 'abroad' }]);
+    await expect(ask({ stream, tool_choice: { type: 'function', function: { name: 'transfer' } } })).rejects.toThrow(
+      /no valid call to transfer .* must go to abroad, which tool_choice does not allow/,
+    );
+  });
+
+  it.each([
     ['a missing caller value', { bind: { user_id: 'caller.nobody' } }],
     ['a bound value that fails the schema', { bind: { user_id: '7' } }],
     ['a rule that errors', { rules: [rule("caller.tier == 'gold'", 'reject')] }],
