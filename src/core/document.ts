@@ -26,6 +26,8 @@ const HINTS: [RegExp, string][] = [
   [/^```/m, '; remove the Markdown fence'],
   [/[ [,]\$\{.*$/, `; inside { } or [ ], put "\${NAME}" in quotes`],
   [/[ [,]\*(?:[ \],].*)?$/, '; put * in quotes'],
+  [/[:-] +!.*$/, '; quote text that starts with !'],
+  [/: +[^\s"'[{#].*: .*$/, '; quote text that holds a colon and a space'],
 ];
 
 export function readDocument(file: string): Document {

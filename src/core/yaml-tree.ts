@@ -16,7 +16,8 @@ export interface Tree {
 }
 
 const NUMBER = /^(?:[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|0x[\da-fA-F]+|0o[0-7]+)$/;
-const PLAIN_TAGS = /^!(?:!(?:str|int|float|bool|null|map|seq))?$/;
+/** Not the bare `!`, which YAML drops: `when: ! has(args.memo)` would mean its opposite. */
+const PLAIN_TAGS = /^!!(?:str|int|float|bool|null|map|seq)$/;
 
 /** Reads one YAML document, of which JSON is a case. Throws YAMLException. */
 export function readTree(text: string): Tree {
@@ -103,7 +104,7 @@ export function readTree(text: string): Tree {
 /** YAML 1.2's core types, except that 007 stays text: parsers disagree on whether it is octal. */
 function scalar(text: string, event: ScalarEvent, tag: string | undefined): Scalar {
   const source = getScalarValue(text, event);
-  if (tag ? tag === '!!str' || tag === '!' : event.style !== SCALAR_STYLE.PLAIN) return { value: source, source };
+  if (tag ? tag === '!!str' : event.style !== SCALAR_STYLE.PLAIN) return { value: source, source };
   if (NUMBER.test(source)) return { value: Number(source), source };
   if (/^(?:true|True|TRUE|false|False|FALSE)$/.test(source)) return { value: source.length === 4, source };
   if (/^(?:|~|null|Null|NULL)$/.test(source)) return { value: null, source };
