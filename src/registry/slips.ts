@@ -22,6 +22,8 @@ type UnplacedSlip = Omit<Slip, 'path'>;
 const KEYWORDS = new Set([...VALUE_READERS.keys(), ...SINGLE_KEYWORDS, ...LIST_KEYWORDS, ...MAP_KEYWORDS, 'const']);
 /** Too many real words are one letter from `if`, `not`, `then` or `else`. */
 const OFTEN_MISSPELT = [...KEYWORDS].filter((keyword) => !['if', 'not', 'then', 'else'].includes(keyword));
+/** Stands for a keyword's null, which cannot be walked into. */
+const BLANK = {};
 const COMMON_ANNOTATIONS = new Set(['description', 'title', 'default', 'examples', '$ref']);
 const FORMATS_BY_LETTERS = new Map(
   Object.keys(fullFormats)
@@ -31,16 +33,22 @@ const FORMATS_BY_LETTERS = new Map(
 
 /** The keywords that would check nothing, or that a provider would refuse on every request. */
 export function findSlips(text: string, normalized: JsonSchema): Slip[] {
-  const written = JSON.parse(text, text.includes('null') ? dropNullMember : undefined);
+  const written = JSON.parse(text, text.includes('null') ? markBlank : undefined);
   return [
     ...findInKeywords(normalized, (key, value) => misspeltKeyword(key) ?? misspeltFormat(key, value)),
-    ...findInKeywords(written, looseValue),
+    ...findInKeywords(written, (key, value) => (value === BLANK ? blankKeyword(key) : looseValue(key, value))),
   ];
 }
 
-/** A null member says nothing, and cannot be walked into. A null item may be a type. */
-function dropNullMember(key: string, value: unknown): unknown {
-  return value === null && !/^\d+$/.test(key) ? undefined : value;
+function markBlank(key: string, value: unknown): unknown {
+  return value === null && key !== 'const' && KEYWORDS.has(key) ? BLANK : value;
+}
+
+/** In YAML, that is what a forgotten value or a missing indent leaves. */
+function blankKeyword(key: string): UnplacedSlip {
+  const cause = `"${key}" has no value`;
+  const message = `${cause}, and would check nothing. Give it one, indent what belongs under it, or remove it.`;
+  return { message, remedy: { note: `${cause}, and was left out.` } };
 }
 
 /** What `find` gives for the members of every subschema, each with its place. */

@@ -47,6 +47,8 @@ describe('publishing', () => {
       [withProperty({ type: 'strng' }), 'invalid_schema', '/parameters/properties/a/type'],
       [withProperty({ $ref: '#/$defs/gone' }), 'invalid_schema', '/parameters/properties/a/$ref'],
       [withProperty({ maximun: 5 }), 'invalid_schema', '/parameters/properties/a/maximun'],
+      [withProperty({ maximum: null }), 'invalid_schema', '/parameters/properties/a/maximum'],
+      [withProperty({ properties: null, b: text }), 'invalid_schema', '/parameters/properties/a/properties'],
       [withProperty({ format: 'datetime' }), 'invalid_schema', '/parameters/properties/a/format'],
       [withProperty({ type: 'int' }), 'invalid_schema', '/parameters/properties/a/type'],
       [withProperty({ type: ['string', null] }), 'invalid_schema', '/parameters/properties/a/type'],
