@@ -30,8 +30,18 @@ export function toolRoute(reference: string): string {
   return name === undefined ? route`/admin/tools/${reference}` : route`/admin/tools/${name}/versions/${version}`;
 }
 
+/** `name@2` and `name@1.2` mean the newest live version that starts so, as they do in a selection. */
+async function withFullVersion(client: AdminClient, reference: string): Promise<string> {
+  const [, name, pin] = /^([^@]+)@(\d+(?:\.\d+)?)$/.exec(reference) ?? [];
+  if (name === undefined) return reference;
+  const { versions = [] } = await client.get<ToolView>(toolRoute(name));
+  const fitting = versions.filter(({ version }) => version.startsWith(`${pin}.`));
+  const chosen = fitting.find(({ retired }) => !retired) ?? fitting[0];
+  return chosen ? `${name}@${chosen.version}` : reference;
+}
+
 export async function fetchTool(client: AdminClient, reference: string): Promise<RemoteTool> {
-  const { body, text } = await client.send<ToolView>('GET', toolRoute(reference));
+  const { body, text } = await client.send<ToolView>('GET', toolRoute(await withFullVersion(client, reference)));
   const { source, file, published_at, retired, retired_at, versions, ...definition } = body;
   const schemaText = JsonNode.parse(text).get('parameters')?.text() ?? '{}';
   return { tool: { definition, schemaText }, history: versions ?? [body], text };

@@ -51,6 +51,7 @@ test('shows, compares, retires and restores versions', async () => {
     fields: [{ field: 'roles', to: ['teller'] }],
   });
   expect((await run('tools', 'retire', 'pay@1.1.0')).stdout).toContain('is retired. Apps with no pin get 1.0.0.');
+  expect((await run('tools', 'diff', 'pay@1', 'pay@1.1')).stdout).toContain('pay@1.0.0 -> pay@1.1.0');
   expect((await run('tools', 'restore', 'pay@1.1.0')).stdout).toContain('is live. Apps with no pin get 1.1.0.');
 });
 
