@@ -32,10 +32,7 @@ export function transportFailure(label: string, error: Error): GateError {
   if (code === 'UND_ERR_INVALID_ARG') {
     return incurable(label, 'cannot be sent this request: its path or a header holds a character that HTTP forbids');
   }
-  if (code === 'UND_ERR_DESTROYED') {
-    // Not the peer's failure, so it is the client that tries again, on another replica.
-    return new GateError('overloaded', `${label} had not finished when the gateway stopped. Try again.`);
-  }
+  if (code === 'UND_ERR_DESTROYED') return gatewayStopped(label);
   if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) {
     return incurable(label, `failed the TLS handshake (${code}). Check its url, or set NODE_EXTRA_CA_CERTS`);
   }
@@ -46,6 +43,11 @@ export function transportFailure(label: string, error: Error): GateError {
 /** A failure that would only happen again. */
 export function incurable(label: string, cause: string): GateError {
   return new GateError('upstream_failed', `${label} ${cause}.`, { retry: false });
+}
+
+/** Not the peer's failure, so it is the client that tries again, on another replica. */
+export function gatewayStopped(label: string): GateError {
+  return new GateError('overloaded', `${label} had not finished when the gateway stopped. Try again.`);
 }
 
 export function pastDeadline(label: string): GateError {

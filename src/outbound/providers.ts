@@ -4,7 +4,7 @@ import type { Config, ProtocolName, UpstreamConfig } from '../core/config.ts';
 import { GateError, ProviderError } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import { excerpt } from '../core/values.ts';
-import { withoutKey } from './failures.ts';
+import { gatewayStopped, withoutKey } from './failures.ts';
 import { type Failure, isExhaustedQuota, isPeerFailure, markFinal, retryDelay } from './retry-policy.ts';
 import { RoundTrip } from './round-trip.ts';
 import { ownPacer, type PacerFactory } from './token-bucket.ts';
@@ -50,6 +50,8 @@ export class Providers {
   readonly #upstreams: readonly Upstream[];
   readonly #retries: Config['retries'];
   readonly #log: Log;
+  /** Each ends a request that waits for its turn or for a retry. */
+  readonly #waiting = new Set<() => void>();
 
   constructor(config: Config, log: Log, pacer: PacerFactory = ownPacer) {
     this.#upstreams = config.upstreams.map((upstream) => new Upstream(upstream, config, pacer));
@@ -92,7 +94,7 @@ export class Providers {
     const { config, breaker, bucket } = upstream;
     const outgoing = upstream.address(ask, model, ask.body(model, config), target.chosen);
     for (;;) {
-      if (bucket) await bucket.take(ask.cancellation, ask.deadline);
+      if (bucket) await this.#unlessClosed(bucket.take(ask.cancellation, ask.deadline), upstream);
       breaker.trying();
       try {
         let head!: AnswerHead;
@@ -112,14 +114,23 @@ export class Providers {
           throw error;
         }
         ask.spent.retries++;
-        await wait(delay, ask.cancellation);
+        await this.#unlessClosed(wait(delay, ask.cancellation), upstream);
       }
     }
   }
 
   /** Ends every request that is still open. */
   async close(): Promise<void> {
+    for (const stop of this.#waiting) stop();
     await Promise.all(this.#upstreams.map(({ peer }) => peer.dispatcher.destroy()));
+  }
+
+  #unlessClosed(pause: Promise<void>, { peer }: Upstream): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const stop = (): void => reject(gatewayStopped(peer.label));
+      this.#waiting.add(stop);
+      void pause.then(resolve, reject).then(() => this.#waiting.delete(stop));
+    });
   }
 
   /** Records the failure, and returns the wait before a retry if there is to be one. */

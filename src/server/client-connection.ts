@@ -154,13 +154,19 @@ export class ClientConnection implements Connection {
     if (this.#response.writableLength > 0 && !this.#response.destroyed) this.#watchStall();
   }
 
+  /** Changes as the client reads. `writableLength` alone stands still until the whole of a large write has left. */
+  get #unsent(): number {
+    const socket = this.#response.socket as { _handle?: { writeQueueSize: number } } | null;
+    return this.#response.writableLength + (socket?._handle?.writeQueueSize ?? 0);
+  }
+
   /** Drops a client that reads nothing for a whole period. */
   #watchStall(): void {
-    const waiting = this.#response.writableLength;
+    const waiting = this.#unsent;
     clearTimeout(this.#stall);
     this.#stall = setTimeout(() => {
       const awaitsItsTurn = !this.#response.socket;
-      if (awaitsItsTurn || this.#response.writableLength < waiting) this.#watchStall();
+      if (awaitsItsTurn || this.#unsent !== waiting) this.#watchStall();
       else this.breakOff();
     }, this.#timeouts.writeStallSeconds * 1000);
   }

@@ -167,6 +167,17 @@ describe('an exchange', () => {
     expect(`${(await ask({ backpressure })).result}`).toBe('ok');
   });
 
+  it('ends on close the requests that wait for a retry or for their turn', async () => {
+    const rate = { requestsPerSecond: 0.1, burst: 1 };
+    const { ask, providers } = await single([reply(429, '{}', { 'retry-after': 8 })], {}, { rate });
+    const [spent, cancellation] = [{ retries: 0 }, new Cancellation()];
+    const asked = [ask({ spent, cancellation }), ask({ cancellation })].map((each) => each.catch(({ code }) => code));
+    await vi.waitUntil(() => spent.retries);
+    await providers.close();
+    expect(await Promise.all(asked)).toEqual(['overloaded', 'overloaded']);
+    cancellation.cancel(new Error('gone'));
+  }, 4000);
+
   it('ends open requests on close, without retrying them', async () => {
     const { ask, providers, seen } = await single([hang]);
     const spent = { retries: 0 };

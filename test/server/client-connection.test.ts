@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify from 'fastify';
 import { expect, it, onTestFinished } from 'vitest';
 import { ClientConnection } from '../../src/server/client-connection.ts';
@@ -21,4 +22,21 @@ it('drops a client that stops reading when the provider has already finished', a
   const [answer] = await responded;
   await closed;
   await expect(answer.toArray()).rejects.toThrow('aborted');
+});
+
+it('keeps a client that reads one large answer slowly but steadily', async () => {
+  const app = Fastify({ forceCloseConnections: true });
+  onTestFinished(() => app.close());
+  const body = Buffer.alloc(2 ** 26);
+  app.get('/', (request, reply) => {
+    new ClientConnection(request, reply.hijack(), { timeouts: { writeStallSeconds: 1 } }).send(200, {}, [body]);
+  });
+  const [answer] = await once(get(await app.listen({ host: '127.0.0.1', port: 0 }), { agent: false }), 'response');
+  const hurryAt = Date.now() + 1300;
+  let received = 0;
+  for await (const chunk of answer) {
+    received += chunk.length;
+    if (Date.now() < hurryAt) await sleep(3);
+  }
+  expect(received).toBe(body.length);
 });
