@@ -24,7 +24,8 @@ declareAudit(program);
 // A reader such as `head` may leave before the output ends. Only `tail` stops then: no push may end halfway.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    // A gateway goes on serving even if its greeting meets a full disk.
+    if (error.code !== 'EPIPE' && program.args[0] !== 'serve') throw error;
     if (program.args[0] === 'tail') process.exit();
   });
 }

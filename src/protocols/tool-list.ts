@@ -27,7 +27,7 @@ export interface ToolShape {
   write(tool: ShownTool, own?: JsonNode): string;
 }
 
-export const NO_TOOLS: ToolList = { tools: [], names: [], nests: false };
+const NO_TOOLS: ToolList = { tools: [], names: [], nests: false };
 /** From a tool down to its name and schema. */
 const DEFINITION_DEPTH = 2;
 const EMPTY_ARRAY = JsonNode.parse('[]');
