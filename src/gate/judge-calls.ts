@@ -37,7 +37,7 @@ export async function judgeCalls(calls: readonly Call[], scope: Scope): Promise<
     const fault = callFault('tool_choice', 'Only one call may be made in a turn. Make the others in later turns.');
     for (const verdict of verdicts.slice(1)) reject(verdict, [fault, ...verdict.faults]);
   }
-  if (verdicts.length > 1 || verdicts[0]?.call.id === '') giveDistinctIds(verdicts);
+  giveDistinctIds(verdicts);
   return verdicts;
 }
 

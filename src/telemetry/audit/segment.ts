@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../core/durations.ts';
 import { newOrderedId } from '../../core/ids.ts';
 import type { Store } from '../../store/store.ts';
 import { type Facet, type Filter, termsOf } from './filter.ts';
@@ -13,7 +14,7 @@ export const CHANGES = 'audit/change/';
 /** One for each bit of a mask. */
 export const SEGMENT_BLOCKS = 32;
 /** How long a segment takes new records. */
-export const SEGMENT_MS = 3_600_000;
+export const SEGMENT_MS: number = HOUR_MS;
 /** The term of values that were too many or too long to index. It matches any value. */
 export const UNINDEXED = '*';
 
