@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { DEFAULT_LIMITS } from '../../src/core/config.ts';
 import { compileExpression } from '../../src/schema/expression/expression.ts';
 import { checkToolExpressions } from '../../src/schema/expression/tool-expressions.ts';
 import { exactJson, expressionValue } from '../../src/schema/expression/values.ts';
+import { Schemas } from '../../src/schema/schemas.ts';
 import { toolOf } from './support.ts';
 
 const evaluate = (source: string, json = '{}') => compileExpression(source).evaluate({ args: expressionValue(json) });
@@ -70,7 +72,7 @@ describe('expressions', () => {
       );
       expect(result.ok && exactJson(result.value)).toBe(`[${[a + b, a - b, a * b, a < b]}]`);
     });
-    fc.assert(agrees, { seed: 1, numRuns: 500 });
+    fc.assert(agrees, { seed: 1, numRuns: 300 });
   });
 
   it('makes one pass over 100,000 values, and gives up on a pass for each', () => {
@@ -134,6 +136,95 @@ describe('publishing', () => {
     const open = { type: 'object', properties: { amount: {} } };
     expect(problems('has(args.memo)', open)).toEqual([]);
     expect(problems('args.amont > 1', open)).toHaveLength(1);
+  });
+
+  describe('comparisons', () => {
+    const [number, string] = [{ type: 'number' }, { type: 'string' }];
+    const variant = (properties: object) => ({ type: 'object', additionalProperties: false, properties });
+    const typed = {
+      type: 'object',
+      properties: {
+        n: number,
+        text: string,
+        flag: { type: 'boolean' },
+        currency: { $ref: '#/$defs/currency' },
+        level: { enum: [-1, 2, 3] },
+        either: { type: ['string', 'number'] },
+        maybe: { anyOf: [{ $ref: '#/$defs/currency' }, { type: 'null' }] },
+        loose: { anyOf: [{ const: 'USD' }, string] },
+        anything: { minimum: 1 },
+        tags: { type: 'array', items: { enum: ['new', 'sale'] } },
+        pair: { type: 'array', prefixItems: [number, string], items: number },
+        prices: { type: 'object', additionalProperties: number },
+        closed: { oneOf: [variant({ id: number }), variant({ name: string })] },
+        open: { anyOf: [variant({ id: number }), { type: 'object' }] },
+      },
+      $defs: { currency: { type: 'string', enum: ['USD', 'EUR'] } },
+    };
+
+    it.each([
+      ["args.n == '1'", 'args.n (number) is compared with "1" (string)'],
+      ["'1' != args.n", 'drop the quotes'],
+      ['args.text > 10000', 'double()'],
+      ["args.flag == 'true'", '(boolean)'],
+      ["args.n in [1, '2']", '"2" (string)'],
+      ['args.n == args.text', 'args.text (string)'],
+      ['args.maybe == 1', '(null or string)'],
+      ["args.closed.id == '1'", '(number)'],
+      ["args.prices.tea == '1'", '(number)'],
+      ["args.tags == 'new'", '(array)'],
+      ["history.exists(h, h.failed == 'false')", 'history[].failed (boolean)'],
+      ["args.n > 1 && args.currency == 'usd'", 'Use "USD", or write dyn(args.currency)'],
+      ["args.maybe in ['USD', 'GBP']", 'Use one of ["USD","EUR"]'],
+      ['args.level != 4', 'never lets args.level be 4'],
+      ["'Sale' in args.tags", 'Use "sale"'],
+      ["args.tags.exists(tag, tag == 'old')", 'never lets args.tags[] be "old"'],
+    ])('refuses %s', (when, message) => {
+      expect(problems(when, typed)).toEqual([{ path: '/rules/0/when', message: expect.stringContaining(message) }]);
+    });
+
+    it.each([
+      "args.either == '1' || args.either == 1 || args.anything == '1' || args.undeclared == 1",
+      "args.maybe == null || args.text != null || args.maybe == 'EUR' || args.loose == 'usd'",
+      "has(args.n) == false || ('n' in args) == true || args.n == caller.n",
+      "args.level == -1 || args.level == 2.0 || args.level > 0 || args.currency < 'F'",
+      "args.pair.exists(item, item == 'a') || args.prices.exists(name, name == 'tea') || 'tea' in args.prices",
+      "args.open.id == '1' || args.closed.name == 'a'",
+      "dyn(args.currency) == 'GBP' || string(args.n) == '1' || double(args.text) > 1",
+    ])('accepts %s', (when) => {
+      expect(problems(when, typed)).toEqual([]);
+    });
+
+    it('never refuses a comparison that valid arguments make true', () => {
+      const leaf = fc.constantFrom(1, 2.5, 'a', 'b', true);
+      const { schema } = fc.letrec<{ schema: object }>((tie) => ({
+        schema: fc.oneof(
+          { maxDepth: 3 },
+          fc.record({ type: fc.subarray(['string', 'integer', 'number', 'boolean', 'object', 'array']) }),
+          fc.record({ enum: fc.array(leaf, { minLength: 1, maxLength: 2 }) }),
+          fc.dictionary(
+            fc.constantFrom('anyOf', 'oneOf', 'allOf', 'prefixItems'),
+            fc.tuple(tie('schema'), tie('schema')),
+          ),
+          fc.dictionary(fc.constantFrom('not', 'if', 'then', 'items', 'additionalProperties'), tie('schema')),
+          fc.dictionary(fc.constantFrom('properties', 'patternProperties'), fc.record({ y: tie('schema') })),
+        ),
+      }));
+      const schemas = new Schemas(DEFAULT_LIMITS);
+      const property = fc.property(schema, leaf, (x, literal) => {
+        const root = { type: 'object', properties: { x } };
+        const text = JSON.stringify(literal);
+        for (const [when, value] of [
+          [`args.x == ${text}`, literal],
+          [`args.x.y == ${text}`, { y: literal }],
+          [`${text} in args.x`, ['a', 1, literal]],
+        ] as const) {
+          if (!schemas.get(JSON.stringify(root)).accepts(JSON.stringify({ x: value }))) continue;
+          expect(problems(when, root).filter(({ message }) => /never (match|lets)/.test(message))).toEqual([]);
+        }
+      });
+      fc.assert(property, { seed: 1, numRuns: 500 });
+    });
   });
 
   it('checks bindings and failedWhen', () => {

@@ -2,14 +2,21 @@ import type { parse } from '@bufbuild/cel';
 import type { JsonObject } from '../../core/values.ts';
 import { libraryFunction, mismatch, type Operation } from './library.ts';
 import { checked, keysOf, mapKey, matcher, OPERATIONS } from './operations.ts';
+import {
+  type Comparison,
+  comparisonOf,
+  constantOf,
+  type Node,
+  type Read,
+  readOf,
+  readText,
+  type Scope,
+  TYPES,
+} from './reads.ts';
 import { Failure, isMap, type Meter, numeric } from './values.ts';
 
 type Parsed = ReturnType<typeof parse>;
-type Node = Parsed['expr'];
 type Kind<Case> = Extract<Node['exprKind'], { case: Case }>['value'];
-
-/** A variable and the keys below it. An item of a list is 0, whichever it is. */
-export type Read = readonly [string, ...(string | number)[]];
 
 interface Frame {
   readonly variables: JsonObject;
@@ -19,9 +26,7 @@ interface Frame {
 }
 
 export type Step = (frame: Frame) => unknown;
-type Scope = ReadonlyMap<string, { slot: number; read?: Read }>;
 
-const TYPES = new Set(['string', 'bool', 'double', 'list', 'map', 'null_type', 'type']);
 const ACCUMULATOR = '@result';
 
 /**
@@ -30,6 +35,7 @@ const ACCUMULATOR = '@result';
  */
 export class Compiler {
   readonly reads: Read[] = [];
+  readonly comparisons: Comparison[] = [];
   readonly #source: string;
   readonly #positions: Record<string, number>;
   #nodes = 0;
@@ -78,6 +84,8 @@ export class Compiler {
     const name = call.function;
     const nodes = call.target ? [call.target, ...call.args] : call.args;
     const steps = this.#all(nodes, scope);
+    const comparison = comparisonOf(name, nodes, scope);
+    if (comparison) this.comparisons.push(comparison);
     const [first, second, third] = steps as [Step, Step, Step];
     if (name === '_&&_' || name === '_||_') return logical(name === '_||_', first, second);
     if (name === '@not_strictly_false') return (frame) => first(frame) !== false;
@@ -128,30 +136,6 @@ export class Compiler {
   }
 }
 
-function constantOf(node: Node | undefined): unknown {
-  return node?.exprKind.case === 'constExpr' ? node.exprKind.value.constantKind.value : undefined;
-}
-
-function readOf(node: Node | undefined, scope: Scope): Read | undefined {
-  if (!node) return undefined;
-  const { case: kind, value } = node.exprKind;
-  if (kind === 'identExpr') {
-    if (scope.has(value.name)) return scope.get(value.name)?.read;
-    return TYPES.has(value.name) ? undefined : [value.name];
-  }
-  const below = (parent: Node | undefined, key: unknown): Read | undefined => {
-    const read = readOf(parent, scope);
-    if (typeof key === 'bigint') return read && [...read, Number(key)];
-    return read && typeof key === 'string' ? [...read, key] : undefined;
-  };
-  if (kind === 'selectExpr') return below(value.operand, value.field);
-  if (kind === 'callExpr' && value.function === '_[_]') return below(value.args[0], constantOf(value.args[1]));
-  const tested = kind === 'callExpr' && value.function === '@in' ? constantOf(value.args[0]) : undefined;
-  // `'memo' in args` names an argument; on anything deeper it may as well look for an item of a list.
-  const read = kind === 'callExpr' && typeof tested === 'string' ? below(value.args[1], tested) : undefined;
-  return read?.length === 2 && read[0] === 'args' ? read : undefined;
-}
-
 function identifier(name: string, scope: Scope): Step {
   const slot = scope.get(name)?.slot;
   if (slot !== undefined) return (frame) => frame.slots[slot];
@@ -164,7 +148,7 @@ function identifier(name: string, scope: Scope): Step {
 }
 
 function select(operand: Step, { field, testOnly }: Kind<'selectExpr'>, read: Read | undefined): Step {
-  const missing = new Failure(`${read?.join('.').replaceAll('.0.', '[].') ?? field} is missing`);
+  const missing = new Failure(`${read ? readText(read) : field} is missing`);
   return (frame) => {
     const map = operand(frame);
     if (!isMap(map)) return map instanceof Failure ? map : missing;

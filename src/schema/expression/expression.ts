@@ -2,13 +2,15 @@ import { parse } from '@bufbuild/cel';
 import { LRUCache } from 'lru-cache';
 import { GateError, messageOf } from '../../core/errors.ts';
 import { excerpt, type JsonObject } from '../../core/values.ts';
-import { Compiler, type Read } from './compiler.ts';
+import { Compiler } from './compiler.ts';
+import type { Comparison, Read } from './reads.ts';
 import { Failure, Meter } from './values.ts';
 
 export type Evaluated = { ok: true; value: unknown } | { ok: false; message: string };
 
 export interface Expression {
   readonly reads: readonly Read[];
+  readonly comparisons: readonly Comparison[];
   /**
    * Never throws, does bounded work, and quotes no value. Read JSON text with `expressionValue`: a plain number past 2^53
    * may have been rounded, so using one fails.
@@ -42,6 +44,7 @@ function build(source: string): Expression {
   const run = compiler.compile(parsed.expr, new Map());
   return {
     reads: compiler.reads,
+    comparisons: compiler.comparisons,
     evaluate(variables) {
       try {
         const value = run({ variables, slots: [], meter: new Meter() });

@@ -5,8 +5,9 @@ import { isObject } from '../../core/values.ts';
 import { allowedTypes, branches, childSchemas } from '../navigate.ts';
 import { nearestName } from '../nearest-name.ts';
 import { normalizeSchema } from '../normalize.ts';
-import type { Read } from './compiler.ts';
+import { futileComparison } from './comparisons.ts';
 import { compileExpression } from './expression.ts';
+import type { Read } from './reads.ts';
 
 interface Problem {
   path: string;
@@ -64,7 +65,7 @@ function problemOf(source: string, variables: Variables, isCondition: boolean): 
       const problem = absence(schema, read);
       if (problem) return problem;
     }
-    if (expression.reads.length > 0) return undefined;
+    if (expression.reads.length > 0) return futileComparison(expression.comparisons, variables);
     const constant = expression.evaluate({});
     if (!constant.ok) return `The expression always fails: ${constant.message}.`;
     return isCondition && typeof constant.value !== 'boolean' ? 'The expression must be true or false.' : undefined;
