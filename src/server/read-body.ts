@@ -3,7 +3,11 @@ import type { FastifyRequest } from 'fastify';
 import type { Config } from '../core/config.ts';
 import { type Expiring, unwatch, watch } from '../core/deadlines.ts';
 import { GateError } from '../core/errors.ts';
+import { freeBuffer } from './free-buffer.ts';
 import type { Lease } from './held-bytes.ts';
+
+/** The chunks of a smaller body cost more to free than to collect. */
+const FREE_FROM_BYTES = 256 * 1024;
 
 export type BodyDone = (error: Error | null, body?: Buffer) => void;
 
@@ -54,14 +58,16 @@ class BodyReader implements Expiring {
 
   #take(chunk: Buffer): void {
     if (!this.#done) return;
-    if (chunk.length === this.#declared) this.#whole = chunk;
+    const { length } = chunk;
+    if (length === this.#declared) this.#whole = chunk;
     else if (this.#declared > 0) {
-      // Copied as they come, the chunks die young, and a large body is never in memory twice.
+      // Copied as it comes, a large body is never in memory twice.
       this.#whole ??= Buffer.allocUnsafe(this.#declared);
       chunk.copy(this.#whole, this.#size);
-    } else if (this.#admit(chunk.length)) this.#chunks.push(chunk);
+      if (this.#declared >= FREE_FROM_BYTES) freeBuffer(chunk);
+    } else if (this.#admit(length)) this.#chunks.push(chunk);
     else return;
-    this.#size += chunk.length;
+    this.#size += length;
     if (this.#size !== this.#declared) this.#expectMore();
   }
 

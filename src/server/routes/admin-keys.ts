@@ -3,6 +3,7 @@ import { KeyGrantSchema } from '../../core/config-file.ts';
 import { GateError } from '../../core/errors.ts';
 import { selectionProblem } from '../../core/selection.ts';
 import type { KeyInfo } from '../../policy/keys.ts';
+import { keyWarnings } from '../../registry/warnings.ts';
 import type { App } from '../app-type.ts';
 import { DEFAULT_PAGE_SIZE, Page, PageQuery, pageOf } from '../paging.ts';
 import type { Parts } from '../parts.ts';
@@ -20,6 +21,7 @@ const Key = Type.Object(
 const NewKey = Type.Object({
   key: Type.String({ description: 'The secret. It is never shown again.' }),
   ...Key.properties,
+  warnings: Type.Array(Type.String(), { description: 'What `tools` and `inject` name that the key cannot get now.' }),
 });
 
 function view({ id, source, createdAt, grant }: KeyInfo): Static<typeof Key> {
@@ -27,7 +29,7 @@ function view({ id, source, createdAt, grant }: KeyInfo): Static<typeof Key> {
   return { id, source, created_at: created, ...(grant as Static<typeof KeyGrantSchema>) };
 }
 
-export function adminKeyRoutes(app: App, { keys, telemetry }: Parts): void {
+export function adminKeyRoutes(app: App, { keys, registry, telemetry }: Parts): void {
   const tags = ['keys'];
   app.get(
     '/admin/keys',
@@ -62,7 +64,7 @@ export function adminKeyRoutes(app: App, { keys, telemetry }: Parts): void {
       return reply
         .code(201)
         .header('cache-control', 'no-store')
-        .send({ key, ...view(info) });
+        .send({ key, ...view(info), warnings: keyWarnings(registry.catalog, info.grant) });
     },
   );
 
