@@ -1997,6 +1997,7 @@ paths:
                   - id
                   - source
                   - name
+                  - warnings
                 properties:
                   key:
                     type: string
@@ -2086,6 +2087,11 @@ paths:
                         minimum: 1
                         maximum: 9007199254740991
                     additionalProperties: false
+                  warnings:
+                    type: array
+                    items:
+                      type: string
+                    description: What `tools` and `inject` name that the key cannot get now.
         4XX:
           description: Callgate's own error.
           content:

@@ -28,10 +28,15 @@ export async function createKey(name: string, options: CreateOptions): Promise<v
   const limits = requestsPerMinute || tokensPerDay ? { requestsPerMinute, tokensPerDay } : undefined;
   const context = role === undefined ? options.context : { ...options.context, role };
   const grant = { name, tools, inject, context, trustContext, limits };
-  const { body } = await new AdminClient(options).send<{ key: string }>('POST', '/admin/keys', grant);
+  const { body } = await new AdminClient(options).send<{ key: string; warnings?: string[] }>(
+    'POST',
+    '/admin/keys',
+    grant,
+  );
   if (options.json) return printJson(body);
   print(body.key);
   note(`That is the key "${name}". It is not shown again. Every /v1 request needs a key now.`);
+  for (const warning of body.warnings ?? []) note(warning);
 }
 
 export async function listKeys(options: GatewayOptions): Promise<void> {

@@ -48,6 +48,11 @@ export class Catalog {
     return toolsets;
   }
 
+  /** The tools that a selector's name may stand for. */
+  namesFor(name: string): Iterable<string> {
+    return name === '*' ? this.#tools.keys() : new Set([name, ...(this.toolsets().get(name) ?? [])]);
+  }
+
   get historyChecks(): HistoryChecks {
     if (this.#historyChecks) return this.#historyChecks;
     const definitions = [...this.#tools.values()].flat().map(({ definition }) => definition);

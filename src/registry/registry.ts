@@ -17,12 +17,12 @@ import { type Scan, scanFolder } from './scan-folder.ts';
 import { ToolFiles } from './tool-files.ts';
 import { defaultOf, isLive } from './tool-version.ts';
 import { type Audience, View } from './view.ts';
-import { misnumberedFiles, shadowedFiles } from './warnings.ts';
+import { keyWarnings, misnumberedFiles, selectionWarnings, shadowedFiles } from './warnings.ts';
 import { watchFolder } from './watch-folder.ts';
 
 export interface RegistryOptions {
   readonly store: Store;
-  readonly config: Pick<Config, 'registryFolder' | 'limits' | 'services' | 'maxTools'>;
+  readonly config: Pick<Config, 'registryFolder' | 'limits' | 'services' | 'maxTools' | 'keys' | 'inject'>;
   readonly schemas: Schemas;
   readonly log: Log;
 }
@@ -56,6 +56,7 @@ export class Registry {
     try {
       await registry.#revision.start();
       if (registryFolder !== undefined) registry.#openFolder(registryFolder);
+      registry.#warnOfSelections();
     } catch (error) {
       registry.close();
       throw error;
@@ -154,6 +155,13 @@ export class Registry {
       for (const warning of [...misnumberedFiles(versions), ...shadowedFiles(versions)])
         this.#options.log.warn(warning);
     }
+  }
+
+  #warnOfSelections(): void {
+    const { config, log } = this.#options;
+    const ofKeys = config.keys.flatMap((key) => keyWarnings(this.catalog, key));
+    for (const warning of [...selectionWarnings(this.catalog, 'CALLGATE_INJECT', config.inject), ...ofKeys])
+      log.warn(warning);
   }
 
   #reportProblem(): void {

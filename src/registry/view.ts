@@ -4,7 +4,7 @@ import { excerpt } from '../core/values.ts';
 import { nearestName } from '../schema/nearest-name.ts';
 import type { Catalog } from './catalog.ts';
 import { selectorText, selects } from './selectors.ts';
-import { defaultOf, governorOf, label, type ToolVersion, type Versions } from './tool-version.ts';
+import { defaultOf, governorOf, isLive, label, type ToolVersion, type Versions } from './tool-version.ts';
 
 export interface Audience {
   /** The key's `tools`; absent means all. */
@@ -81,14 +81,22 @@ export class View {
     return picks;
   }
 
+  /** Whether a selector stands for any version that is not retired. Roles are not applied. */
+  finds(selector: Selector): boolean {
+    return [...this.#catalog.namesFor(selector.name)].some((name) => this.#matching(selector, name).some(isLive));
+  }
+
+  #matching(selector: Selector, name: string): Versions {
+    const all = this.#catalog.versions(name);
+    return this.versions(name).filter((version) => selects(selector, version, all));
+  }
+
   #match(selector: Selector): Pick[] {
     const { name, pin } = selector;
-    const names = name === '*' ? this.#catalog.tools.keys() : [name, ...(this.#catalog.toolsets().get(name) ?? [])];
     const picks: Pick[] = [];
     let retired: ToolVersion | undefined;
-    for (const candidate of new Set(names)) {
-      const all = this.#catalog.versions(candidate);
-      const matching = this.versions(candidate).filter((version) => selects(selector, version, all));
+    for (const candidate of this.#catalog.namesFor(name)) {
+      const matching = this.#matching(selector, candidate);
       const version = defaultOf(matching);
       if (version) picks.push({ version, pin, named: candidate === name });
       else retired ??= matching[0];

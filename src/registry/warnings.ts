@@ -1,5 +1,12 @@
+import type { KeyGrant } from '../core/config.ts';
+import { parseSelection, type Selector } from '../core/selection.ts';
+import { excerpt } from '../core/values.ts';
+import { nearestName } from '../schema/nearest-name.ts';
+import type { Catalog } from './catalog.ts';
 import { checkCompatibility } from './compatibility.ts';
+import { selectorText } from './selectors.ts';
 import { governorOf, label, type Versions } from './tool-version.ts';
+import { View } from './view.ts';
 
 /** The files whose version the admin API would have refused as a breaking change. */
 export function misnumberedFiles(versions: Versions): string[] {
@@ -16,4 +23,33 @@ export function shadowedFiles(versions: Versions): string[] {
     if (tool.file === undefined || governor.file !== undefined) return [];
     return `${tool.file}: The published ${label(governor)} is newer, so its roles and rules apply, not this file's.`;
   });
+}
+
+/** What a key's `tools` and `inject` name in vain. It may be a typo, or a tool that is still to be published. */
+export function keyWarnings(catalog: Catalog, { name, tools, inject }: KeyGrant): string[] {
+  return [
+    ...selectionWarnings(catalog, `"tools" of the key "${name}"`, tools?.join()),
+    ...selectionWarnings(catalog, `"inject" of the key "${name}"`, inject?.join(), tools),
+  ];
+}
+
+export function selectionWarnings(
+  catalog: Catalog,
+  setting: string,
+  selection = '',
+  scope?: readonly string[],
+): string[] {
+  const view = new View(catalog, { scope, role: undefined });
+  return parseSelection(selection)
+    .filter((selector) => selectorText(selector) !== '*' && !view.finds(selector))
+    .map((selector) => `${setting} has "${excerpt(selectorText(selector), 80)}", ${whyUnmatched(catalog, selector)}`);
+}
+
+function whyUnmatched(catalog: Catalog, selector: Selector): string {
+  if (new View(catalog, { scope: undefined, role: undefined }).finds(selector)) {
+    return `which the key's "tools" leave out. Add it there.`;
+  }
+  const nearest = nearestName(selector.name, [...catalog.tools.keys(), ...catalog.toolsets().keys()]);
+  if (nearest === selector.name) return 'which has no such version in use. Correct the pin, or publish or restore one.';
+  return `which is no tool or toolset. ${nearest ? `Use "${nearest}"` : 'Correct the name'}, or publish it.`;
 }

@@ -78,6 +78,13 @@ test('creates, lists and revokes a key', async () => {
   expect((await fetch(`${gateway.url}/v1/tools`, { headers })).status).toBe(401);
 });
 
+test('creates a key for a tool that does not exist, and says so beside the secret', async () => {
+  const { run } = await connected({ tools: [pay('1.0.0', 10)] });
+  const { code, stdout, stderr } = await run('keys', 'create', 'shop', '--tools', 'pai');
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^cg_\S+\n$/)]);
+  expect(stderr).toContain('has "pai", which is no tool or toolset. Use "pay"');
+});
+
 test('shows a held call, and records who approved or denied it', async () => {
   const provider = await startProvider([{ calls: [{ name: 'pay', arguments: '{"amount":\n9}' }] }]);
   onTestFinished(provider.close);

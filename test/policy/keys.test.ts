@@ -1,6 +1,7 @@
 import Fastify from 'fastify';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Keys } from '../../src/policy/keys.ts';
+import { Catalog } from '../../src/registry/catalog.ts';
 import { adminKeyRoutes } from '../../src/server/routes/admin-keys.ts';
 import { listAll } from '../../src/store/list-all.ts';
 import { describeStore, describeStores, type StoreFixture } from '../support/stores.ts';
@@ -77,6 +78,7 @@ describeStores('keys', (stores) => {
     const [app, onChange] = [Fastify(), vi.fn()];
     adminKeyRoutes(app, {
       keys: await replica(stores, { keys: [{ name: 'plain', key: FILE_KEY }] }),
+      registry: { catalog: new Catalog() },
       telemetry: { change: onChange },
     });
     const create = (body: object) => app.inject({ method: 'POST', url: '/admin/keys', body });

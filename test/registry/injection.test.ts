@@ -133,3 +133,28 @@ describe('maxTools', () => {
     expect(names).toEqual(['cancel_hotel', 'get_weather', 'rent_car']);
   });
 });
+
+describe('a selection that finds nothing', () => {
+  it('is reported when a key is made', async () => {
+    const { admin } = await setUp({ tools });
+    const warnings = async (grant: object) => (await admin('POST', 'keys', grant)).body.warnings;
+    expect(await warnings({ name: 'a', tools: ['bank', 'quote@1'], inject: ['*', 'refund'] })).toEqual([]);
+    expect(await warnings({ name: 'b', tools: [], inject: ['none'] })).toEqual([]);
+    expect(await warnings({ name: 'c', tools: ['bnk', 'quote@2', 'pay'], inject: ['balance', 'zzz'] })).toEqual([
+      '"tools" of the key "c" has "bnk", which is no tool or toolset. Use "bank", or publish it.',
+      expect.stringContaining('"quote@2", which has no such version'),
+      expect.stringContaining('"inject" of the key "c" has "balance", which the key\'s "tools" leave out'),
+      expect.stringContaining('"zzz", which is no tool or toolset. Correct the name'),
+    ]);
+  });
+
+  it('is logged at start-up', async () => {
+    const keys = [{ name: 'shop', key: 'a-key-from-the-config-file', tools: ['bank', 'qoute'] }];
+    const { gateway } = await setUp({ tools, config: { keys }, env: { CALLGATE_INJECT: 'pay, Bank' } });
+    const warnings = gateway.logs.map((line) => JSON.parse(line)).filter(({ level }) => level === 40);
+    expect(warnings.map(({ msg }) => msg)).toEqual([
+      expect.stringContaining('CALLGATE_INJECT has "Bank"'),
+      expect.stringContaining('"tools" of the key "shop" has "qoute"'),
+    ]);
+  });
+});
