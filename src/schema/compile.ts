@@ -7,6 +7,8 @@ import { BOUND_KEYWORDS, COUNT_KEYWORDS } from './keywords.ts';
 import { resolveRef, subschemas } from './navigate.ts';
 
 export interface Compiled {
+  /** An estimate of the heap that its code takes once it has run often. */
+  readonly bytes: number;
   /** Call it inside `bounded`. `length` is that of the value's JSON text. */
   accepts(value: unknown, length: number): boolean;
 }
@@ -14,6 +16,7 @@ export interface Compiled {
 /** Compiling cannot be spread out or safely stopped, so only schemas up to this weight are compiled. */
 const HEAVIEST = 100;
 const STEPS_PER_WEIGHT_AND_CHARACTER = 10;
+const BYTES_PER_WEIGHT = 3000;
 
 /** Ajv's own versions of these are inexact, quadratic or unbounded. */
 const REPLACED = ['pattern', 'format', 'multipleOf', 'uniqueItems'] as const;
@@ -71,6 +74,8 @@ export function compileSchema(root: JsonSchema): Compiled | undefined {
     ownProperties: true,
     messages: false,
     logger: false,
+    // Otherwise the code hands the instance to our keywords, and so keeps all of it alive.
+    passContext: true,
     code: { optimize: false },
     keywords: REPLACED.map((keyword) => ({
       keyword: `exact_${keyword}`,
@@ -79,6 +84,7 @@ export function compileSchema(root: JsonSchema): Compiled | undefined {
     })),
   }).compile(expanded);
   return {
+    bytes: Math.ceil(4096 + weight * BYTES_PER_WEIGHT),
     accepts(value, length) {
       spend(weight * length * STEPS_PER_WEIGHT_AND_CHARACTER);
       return validate(value);

@@ -14,7 +14,7 @@ import { exactValue, findOverflow } from './exact-value.ts';
 import { explain } from './explain.ts';
 import type { Ignored } from './normalize.ts';
 import { Plans } from './plans.ts';
-import { type Prepared, prepareSchema } from './prepare.ts';
+import { occurrences, type Prepared, prepareSchema } from './prepare.ts';
 
 export type Checked =
   | { readonly status: 'valid'; readonly value: unknown }
@@ -38,15 +38,16 @@ export interface Schema {
 const MOST_FAULTS = 32;
 /** Compiling costs as much as a hundred checks without it, and some apps never send a schema twice. */
 export const CHECKS_BEFORE_COMPILING = 8;
-const CACHE_BYTES = 48 * 2 ** 20;
+export const CACHE_BYTES = 60 * 2 ** 20;
+const NEWCOMER_BYTES = CACHE_BYTES / 5;
 const NEWCOMERS = 64;
 
 /** Schemas by their text. Getting one costs a lookup: it is read when first used, and compiled once it recurs. */
 export class Schemas {
   readonly #limits: Limits;
-  readonly #cache = new LRUCache<string, Schema>({ maxSize: CACHE_BYTES });
+  readonly #cache = new LRUCache<string, Schema>({ maxSize: CACHE_BYTES - NEWCOMER_BYTES });
   /** Schemas seen once leave soon, so they push out no others and are collected while that is cheap. */
-  readonly #newcomers = new LRUCache<string, Schema>({ max: NEWCOMERS, maxSize: CACHE_BYTES / 4 });
+  readonly #newcomers = new LRUCache<string, Schema>({ max: NEWCOMERS, maxSize: NEWCOMER_BYTES });
   readonly #sightings = new Sightings();
 
   constructor(limits: Limits) {
@@ -58,27 +59,37 @@ export class Schemas {
     if (known) return known;
     // A slice of a request would keep all of that request alive.
     const text = structuredClone(schemaText);
-    const schema = new LazySchema(text, this.#limits);
     const cache = this.#sightings.isRepeat(crc32(text)) ? this.#cache : this.#newcomers;
-    // An estimate of its weight once it is read and compiled.
-    cache.set(text, schema, { size: 8192 + 24 * text.length });
+    const size = bytesOnceRead(text);
+    const schema: Schema = new LazySchema(text, this.#limits, ({ bytes }) => {
+      // Most schemas are never compiled, so code is counted only when it exists. Only a new entry is weighed.
+      if (cache.peek(text) === schema && cache.delete(text)) cache.set(text, schema, { size: size + bytes });
+    });
+    cache.set(text, schema, { size });
     return schema;
   }
+}
+
+/** An estimate of the heap for the text, its values and a plan for each part. bench/schema-memory.ts checks it. */
+function bytesOnceRead(text: string): number {
+  return 2048 + 8 * text.length + 512 * occurrences(text, '{');
 }
 
 class LazySchema implements Schema {
   readonly #text: string;
   readonly #limits: Limits;
   readonly #parseLimits: ParseLimits;
+  readonly #onCompiled: (compiled: Compiled) => void;
   #prepared: Prepared | undefined;
   #plans: Plans | undefined;
   #compiled: Compiled | undefined;
   #checks = 0;
 
-  constructor(text: string, limits: Limits) {
+  constructor(text: string, limits: Limits, onCompiled: (compiled: Compiled) => void) {
     this.#text = text;
     this.#limits = limits;
     this.#parseLimits = { depth: limits.argumentDepth, values: limits.argumentValues };
+    this.#onCompiled = onCompiled;
   }
 
   get normalized(): JsonSchema {
@@ -115,7 +126,10 @@ class LazySchema implements Schema {
     }
     const parsed = parseStrict(text, this.#parseLimits);
     if (!parsed.ok) return unreadable(parsed.problem, parsed.message, parsed.path, text);
-    if (this.#checks++ === CHECKS_BEFORE_COMPILING && exact === normalized) this.#compiled = compileSchema(exact);
+    if (this.#checks++ === CHECKS_BEFORE_COMPILING && exact === normalized) {
+      this.#compiled = compileSchema(exact);
+      if (this.#compiled) this.#onCompiled(this.#compiled);
+    }
     this.#plans ??= new Plans(exact);
     const plans = this.#plans;
 
