@@ -43,4 +43,5 @@ export type RepairKind =
   | 'parallel_wrapper'
   | 'envelope'
   | 'text_call'
-  | 'amount';
+  | 'amount'
+  | 'failure_reply';

@@ -23,6 +23,8 @@ export interface Question<Result> {
   readonly lastResort: boolean;
   readonly demandMet: boolean;
   read(head: AnswerHead): AnswerReader<Result>;
+  /** Whether the request has been changed so that this error will not come again. */
+  mend?(error: ProviderError): boolean;
   /** The answer that a provider's error stands for, if any. */
   recover?(error: ProviderError): Result | undefined;
 }
@@ -93,12 +95,13 @@ export class Asker {
       const result = error instanceof ProviderError ? question.recover?.(error) : undefined;
       if (result && asked) return { result, upstream: asked, model: attempt.model, head: NO_HEAD };
       if (unseen() && generatedNothing(error)) tokens = 0;
-      throw error;
+      if (!(error instanceof ProviderError && unseen() && question.mend?.(error))) throw error;
     } finally {
-      attempt.upstreamMs = performance.now() - started;
-      attempt.retries = this.#spent.retries - retriesBefore;
+      attempt.upstreamMs += performance.now() - started;
+      attempt.retries += this.#spent.retries - retriesBefore;
       if (reservation) await reservation.settle(tokens);
     }
+    return this.ask(question, attempt);
   }
 
   #reserve(model: string): Promise<Reservation> {

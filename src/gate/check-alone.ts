@@ -45,7 +45,7 @@ export async function checkAlone(parts: GateParts, lone: LoneCall): Promise<Lone
 /** The tools that its rules route to, and theirs in turn, count as offered if the caller may use them. */
 function planWithRoutes(parts: GateParts, caller: Caller, selection: string): ToolPlan {
   const plan = lonePlan(parts, caller, selection);
-  const rules = traitsOf(plan, parts.schemas).definitions.flatMap(({ rules = [] }) => rules);
+  const rules = traitsOf(plan, parts).definitions.flatMap(({ rules = [] }) => rules);
   const targets = rules.flatMap((rule) => (rule.then === 'route' && !plan.tools.has(rule.to) ? rule.to : []));
   const usable = targets.length > 0 ? parts.registry.visible(audienceOf(caller)).map(({ name }) => name) : [];
   const added = usable.filter((name) => targets.includes(name));

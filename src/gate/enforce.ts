@@ -17,6 +17,7 @@ import { editHistory, openExchange } from './prepare.ts';
 import { beginAttempt, recordVerdicts } from './recording.ts';
 import { type RequestScope, scopeOf } from './scope.ts';
 import { SignOff } from './sign-off.ts';
+import { skippedIn, withSkipped } from './skipped-calls.ts';
 import { TextCallQuestion } from './text-call-question.ts';
 import type { Visit } from './visit.ts';
 
@@ -29,6 +30,8 @@ export class Enforcement {
   readonly #asker: Asker;
   readonly #signOff: SignOff | undefined;
   readonly #textCalls = new TextCallQuestion();
+  /** As the request has it, without skipped calls. */
+  #scope: RequestScope;
   #judge: AnswerJudge;
   #steps: Step[] = [];
   /** The provider's headers on its latest answer. */
@@ -45,8 +48,9 @@ export class Enforcement {
     this.#visit = visit;
     this.#record = record;
     this.#asker = new Asker(parts, visit, this.exchange);
-    this.#judge = new AnswerJudge(scope, visit.request, this.exchange, record);
-    if (traitsOf(plan, parts.schemas).mayNeedApproval) this.#signOff = new SignOff(parts.approvals, visit, record);
+    this.#scope = scope;
+    this.#judge = this.#newJudge();
+    if (traitsOf(plan, parts).mayNeedApproval) this.#signOff = new SignOff(parts.approvals, visit, record);
   }
 
   /** Resolves once the client has its answer. */
@@ -79,7 +83,7 @@ export class Enforcement {
 
   /** A skipped call has had its result. */
   get #demandMet(): boolean {
-    return this.#steps.some(({ correction }) => correction?.results.some(({ failed }) => !failed));
+    return this.#steps.some(({ skipped }) => skipped?.length);
   }
 
   async #attempt(): Promise<ChoiceVerdict[]> {
@@ -105,6 +109,7 @@ export class Enforcement {
           if (request.stream) client.openStream(headers);
           return exchange.read(release);
         },
+        mend: (error) => exchange.mend(error),
         recover: (error) => exchange.readRefusal(error),
       },
       attempt,
@@ -148,10 +153,14 @@ export class Enforcement {
   }
 
   #rejudge(): Promise<ChoiceVerdict[]> {
-    const visit = this.#visit;
-    const scope = scopeOf(this.#parts, visit, visit.authenticate());
-    this.#judge = new AnswerJudge(scope, visit.request, this.exchange, this.#record);
+    this.#scope = scopeOf(this.#parts, this.#visit, this.#visit.authenticate());
+    this.#judge = this.#newJudge();
     return this.#judgeAnswer();
+  }
+
+  #newJudge(): AnswerJudge {
+    const skipped = this.#steps.flatMap((step) => step.skipped ?? []);
+    return new AnswerJudge(withSkipped(this.#scope, skipped), this.#visit.request, this.exchange, this.#record);
   }
 
   /** The model did not mean the call that it wrote, so that answer goes out as the text that it is. */
@@ -162,9 +171,13 @@ export class Enforcement {
     return verdicts;
   }
 
-  #correctChoice(choice: number, { calls, reply: { feedback } }: ChoiceVerdict): void {
+  #correctChoice(choice: number, verdict: ChoiceVerdict): void {
+    const { calls } = verdict;
+    const { feedback } = verdict.reply;
     for (const { faults } of calls) if (faults[0]) this.#told.push(faults[0].keyword);
     this.#correct(choice, calls.length > 0 ? callResults(calls, feedback) : [{ text: feedback ?? '', failed: true }]);
+    this.#step.skipped = skippedIn(verdict);
+    if (this.#step.skipped.length > 0) this.#judge = this.#newJudge();
   }
 
   #askAboutTextCall(verdicts: ChoiceVerdict[]): void {

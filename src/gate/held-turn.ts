@@ -2,12 +2,14 @@ import type { Approval, HeldCall } from '../policy/approval.ts';
 import type { Exchange } from '../protocols/exchange.ts';
 import type { Answer, Correction } from '../protocols/protocol.ts';
 import type { ChoiceVerdict } from './judge-choice.ts';
+import type { SkippedCall } from './skipped-calls.ts';
 
 /** One model answer, and what the model was told about it. */
 export interface Step {
   readonly answer: Answer;
   readonly upstream: string;
   correction?: Correction;
+  skipped?: readonly SkippedCall[];
 }
 
 type StoredStep = Omit<Step, 'answer'> & { readonly answer: string };

@@ -34,7 +34,7 @@ export class AnswerJudge {
 
   constructor(scope: RequestScope, request: ModelRequest, exchange: Exchange, record: RequestRecord) {
     const { parts, plan, conversation, caller, choice } = scope;
-    const { definitions, textCallTools } = traitsOf(plan, parts.schemas);
+    const { definitions, textCallTools } = traitsOf(plan, parts);
     const { answerSchemaText } = request;
     this.scope = scope;
     this.#exchange = exchange;

@@ -19,6 +19,8 @@ export interface CallVerdict {
   /** As the app would get it: the same object if nothing changed. It is valid only if there are no faults. */
   call: Call;
   tool?: ActiveTool;
+  /** Each tool that the call has been judged as: more than one if a rule routed it. */
+  readonly route: ActiveTool[];
   faults: readonly Fault[];
   readonly repairs: RepairKind[];
   rules?: CallRecord['rules'];
@@ -36,17 +38,16 @@ type Registered = NonNullable<ActiveTool['registered']>;
 
 /** The one judge of a call, for every route: its name, its arguments, then the tool's policy. */
 export async function judgeCall(sent: Call, scope: Scope): Promise<CallVerdict> {
-  const verdict: CallVerdict = { sent, call: sent, faults: [], repairs: sent.reshaped ? ['envelope'] : [] };
+  const verdict: CallVerdict = { sent, call: sent, route: [], faults: [], repairs: sent.reshaped ? ['envelope'] : [] };
   let tool = findTool(sent.name, scope);
   verdict.tool = tool;
   if (sent.defect !== undefined) return reject(verdict, [callFault('envelope', sent.defect)]);
   if (!tool) return reject(verdict, [unknownToolFault(sent.name, scope)]);
   if (tool.name !== sent.name) verdict.repairs.push('tool_name');
 
-  const visited: ActiveTool[] = [];
   while (tool) {
-    if (visited.includes(tool)) return fail(verdict, `The rules route a call to ${tool.name} in a circle.`);
-    visited.push(tool);
+    if (verdict.route.includes(tool)) return fail(verdict, `The rules route a call to ${tool.name} in a circle.`);
+    verdict.route.push(tool);
     const value = checkCall(verdict, tool, scope);
     if (verdict.faults.length > 0 || !tool.registered) break;
     tool = await applyPolicy(verdict, tool.registered, value, scope);

@@ -42,7 +42,7 @@ export async function judgeCalls(calls: readonly Call[], scope: Scope): Promise<
 }
 
 function unchecked(sent: Call): CallVerdict {
-  return { sent, call: sent, faults: [UNCHECKED], repairs: [] };
+  return { sent, call: sent, route: [], faults: [UNCHECKED], repairs: [] };
 }
 
 /** An app pairs results with calls by id, so this is done even where repairs are off. */

@@ -49,15 +49,25 @@ export function judgeReply(reply: Reply, checks: ReplyChecks): ReplyVerdict {
   }
   const { faults } = checked;
   const verdict = { text: reply.text, faults, repairs: NONE, feedback: answerFeedback(faults) };
+  if (grounded.repairs.includes('failure_reply')) return { ...verdict, error: unfitFailureReply(grounded.text) };
   if (!fixed && !checked.final) return verdict;
   const cause =
     reply.ending === 'truncated' ? 'It was cut off by the token limit: raise the limit.' : faultSummary(faults);
   return { ...verdict, error: new GateError('answer_invalid', `The model's answer does not fit its schema. ${cause}`) };
 }
 
+/** The words are the operator's, so asking the model again cannot help. */
+function unfitFailureReply(text: string): GateError {
+  const cause = `A tool failed, and its answer.onFailure (${JSON.stringify(text)}) does not fit the answer's schema.`;
+  return new GateError('answer_invalid', `${cause} Treat this error as that failure, or write onFailure as such JSON.`);
+}
+
 function groundReply({ text, hasCalls, last }: Reply, check: AnswerCheck | undefined): ReplyVerdict {
   const judged = check?.judge(text, hasCalls);
-  if (!judged || judged.ok) return { text: judged?.replacement ?? text, faults: NONE, repairs: NONE };
+  if (!judged || judged.ok) {
+    const replacement = judged?.replacement ?? text;
+    return { text: replacement, faults: NONE, repairs: replacement === text ? NONE : ['failure_reply'] };
+  }
   if (last && judged.substituted !== undefined) return { text: judged.substituted, faults: NONE, repairs: ['amount'] };
   return { text, faults: judged.faults, repairs: NONE, feedback: judged.feedback };
 }

@@ -6,7 +6,7 @@ import { Asker } from './asker.ts';
 import { needsApproval } from './held-turn.ts';
 import { AnswerJudge } from './judge-answer.ts';
 import { firstFailing, hasFaults } from './judge-choice.ts';
-import { openExchange } from './prepare.ts';
+import { editHistory, openExchange } from './prepare.ts';
 import { beginAttempt } from './recording.ts';
 import type { RequestScope } from './scope.ts';
 import type { Visit } from './visit.ts';
@@ -25,6 +25,8 @@ export async function observe(scope: RequestScope, visit: Visit, record: Request
     attempt,
   );
   if (!answer) throw new GateError('upstream_failed', "The provider's answer could not be read.");
+  // The request has gone, so this changes nothing. It notes the results that broke their schemas.
+  editHistory(scope, record);
 
   const last = scope.caller.settings.maxAttempts === 1;
   const circumstances = { attempt, first: true, last, demandMet: false, told: [], confirmed: false };

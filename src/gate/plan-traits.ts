@@ -1,12 +1,13 @@
 import type { RequestRecord } from '../core/request-record.ts';
 import type { ToolDefinition, ToolPlan } from '../core/tool.ts';
 import type { TextCallTools } from '../repair/text-calls/find.ts';
-import type { Schemas } from '../schema/schemas.ts';
+import type { GateParts } from './parts.ts';
 
 /** What follows from a plan alone, worked out once for all the requests that share it. */
 export interface PlanTraits {
   /** The governing definitions of its registered tools. */
   readonly definitions: readonly ToolDefinition[];
+  /** By any version's rules, since a turn may still be held under an older one. */
   readonly mayNeedApproval: boolean;
   readonly textCallTools: TextCallTools;
   readonly notes: NonNullable<RequestRecord['notes']>;
@@ -14,14 +15,15 @@ export interface PlanTraits {
 
 const known = new WeakMap<ToolPlan, PlanTraits>();
 
-export function traitsOf(plan: ToolPlan, schemas: Schemas): PlanTraits {
+export function traitsOf(plan: ToolPlan, { schemas, registry }: GateParts): PlanTraits {
   const cached = known.get(plan);
   if (cached) return cached;
   const tools = [...plan.tools.values()];
   const definitions = tools.flatMap(({ registered }) => registered?.governing ?? []);
+  const versions = definitions.flatMap(({ name }) => registry.catalog.versions(name));
   const traits: PlanTraits = {
     definitions,
-    mayNeedApproval: definitions.some(({ rules }) => rules?.some((rule) => rule.then === 'approve')),
+    mayNeedApproval: versions.some(({ definition }) => definition.rules?.some((rule) => rule.then === 'approve')),
     textCallTools: {
       names: () => plan.tools.keys(),
       has: (name) => plan.tools.has(name),

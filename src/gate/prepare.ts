@@ -14,7 +14,7 @@ import type { Visit } from './visit.ts';
 export function editHistory(scope: RequestScope, record: RequestRecord): void {
   const { parts, plan, conversation } = scope;
   const { calls, results } = parts.registry.catalog.historyChecks;
-  const offered = traitsOf(plan, parts.schemas).definitions;
+  const offered = traitsOf(plan, parts).definitions;
   if (calls) hideBoundInHistory(conversation.history, conversation.definitionOf);
   // Where no tool declares a check, only a failure is marked, and most histories hold none.
   if (!results && (offered.length === 0 || !conversation.history.entries().some(isSuspect))) return;
@@ -28,6 +28,6 @@ function isSuspect(entry: Entry): boolean {
 /** Puts the request's tools and instructions in place, for every attempt. */
 export function openExchange({ request, client }: Visit, scope: RequestScope, record: RequestRecord): Exchange {
   const { parts, plan, choice, caller } = scope;
-  for (const { tool, kind } of traitsOf(plan, parts.schemas).notes) note(record, tool, kind);
+  for (const { tool, kind } of traitsOf(plan, parts).notes) note(record, tool, kind);
   return request.open({ tools: plan.edits, choice, instructions: instructionsFor(parts.config, caller, plan) }, client);
 }

@@ -59,10 +59,10 @@ function callRecord(verdict: CallVerdict, { config }: GateParts): CallRecord {
 }
 
 /** Only in arguments that fit the schema is it known where a sensitive value stands. */
-function recordedArguments({ tool, sent, checkedArguments }: CallVerdict): string | undefined {
+function recordedArguments({ tool, route, sent, checkedArguments }: CallVerdict): string | undefined {
   if (!tool || sent.arguments.length > LONGEST_ARGUMENTS) return undefined;
-  const sensitive = tool.registered?.governing.sensitive;
-  if (!sensitive?.length) return sent.arguments;
+  const sensitive = [...new Set([tool, ...route].flatMap(({ registered }) => registered?.governing.sensitive ?? []))];
+  if (sensitive.length === 0) return sent.arguments;
   if (checkedArguments === undefined || sensitive.includes('')) return undefined;
   const root = JsonNode.parse(checkedArguments);
   const patch = new Patch(root);

@@ -24,7 +24,9 @@ const UNKNOWN =
 /** Throws unless the caller may run this call. The function that it returns runs it at most once, and gives its result. */
 export async function admitRun(parts: GateParts, caller: Caller, call: DeliveredCall): Promise<() => Promise<string>> {
   const delivery = new Delivery(parts.store, caller, call);
-  const { toolVersion } = (await delivery.read()).state;
+  const { toolVersion, result } = (await delivery.read()).state;
+  // What has run stays known, whatever has become of the tool.
+  if (result !== undefined) return async () => result;
   const tool = lonePlan(parts, caller, `${call.name}@${toolVersion}`).tools.get(call.name)?.registered?.governing;
   if (!tool?.http) throw new GateError('forbidden', `${call.name} can no longer be run for this caller.`);
   const runnable = { ...tool, http: tool.http };

@@ -35,9 +35,8 @@ export class TextCallQuestion {
   isDeclinedBy({ choices }: Answer, { textCallTools }: AnswerJudge): boolean {
     if (!this.#open || !textCallTools) return false;
     const { signature } = this.#open;
-    this.confirmed = choices.some(
-      ({ text }) => signatureOf(findTextCalls(text, textCallTools)?.calls ?? []) === signature,
-    );
+    const written = choices.flatMap(({ text }) => findTextCalls(text, textCallTools) ?? []);
+    this.confirmed = written.length > 0 && written.every(({ calls }) => signatureOf(calls) === signature);
     const meant = this.confirmed || choices.some(({ calls, rejection }) => calls.length > 0 || rejection !== undefined);
     if (meant) this.#open = undefined;
     return !meant;

@@ -57,6 +57,10 @@ export abstract class Exchange<Own extends Answer = Answer> {
   protected decodeRefusal(_error: ProviderError): Buffer | undefined {
     return undefined;
   }
+  /** Changes the request, if the error names something that the gateway left undone. Returns whether it did. */
+  mend(_error: ProviderError): boolean {
+    return false;
+  }
   /** For a protocol whose streams report usage only on request. */
   protected askForUsage(_patch: Patch): void {}
 

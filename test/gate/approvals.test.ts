@@ -47,6 +47,15 @@ describe.each([false, true])('approvals, stream: %s', (stream) => {
   });
 });
 
+it('keeps a denial in force after a new version has dropped the rule', async () => {
+  const { ask, decide, gateway, told } = await open([large, { text: 'It was refused.' }], 0);
+  await ask().catch(() => undefined);
+  await decide('deny');
+  await gateway.admin('POST', '/admin/tools', { ...transfer, version: '1.0.1' });
+  expect((await ask()).content).toBe('It was refused.');
+  expect(told()).toContain('denied');
+});
+
 describe('a grant', () => {
   it('is for that caller and that request', async () => {
     const other = { ...teller, name: 'other', key: 'key-of-another-tenant' };

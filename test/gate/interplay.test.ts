@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { answerOf } from '../support/chat-rig.ts';
 import { calling, frontDoor, USER } from '../support/front-door.ts';
 import { type Step, sendJson } from '../support/provider/provider.ts';
 import { bank, SELECT, transfer } from './bank.ts';
@@ -109,6 +110,16 @@ describe('skip and approve', () => {
     const { ask } = await bank(steps, { rules: [approveLarge, rule('true', 'skip', { result: 'ok' })] }, atOnce);
     await expect(ask({ n: 2 })).rejects.toMatchObject({ code: 'approval_pending' });
   });
+});
+
+it('does not take one choice that confirms a text call for another that writes a new one', async () => {
+  const choices = (...texts: string[]) =>
+    answerOf(
+      texts.map((content) => ({ content })),
+      'stop',
+    );
+  const { ask } = await bank([choices('Hm.', written(small)), choices(written(large), written(small))]);
+  expect(await ask({ n: 2 })).toEqual({ role: 'assistant', content: 'Hm.' });
 });
 
 describe('rules', () => {

@@ -55,6 +55,15 @@ describe('POST /v1/tools/run', () => {
     expect(service.requests).toEqual([]);
   });
 
+  it('repeats a result after its tool has been retired', async () => {
+    const { run, deliver, gateway, options } = await open({ id: '7' }, {}, [answering('{"ok":true}')]);
+    await gateway.admin('POST', '/admin/tools', { ...options.tools[0], version: '1.1.0' });
+    const call = await deliver();
+    const first = await run(call);
+    expect((await gateway.admin('DELETE', '/admin/tools/act/versions/1.1.0')).ok).toBe(true);
+    expect(await run(call)).toEqual(first);
+  });
+
   it('runs once, however often it is asked, and stores no value', async () => {
     const { run, call, service, gateway } = await open({ id: 'MARKER' }, {}, [answering('{"id":"MARKER"}')]);
     const results = await Promise.all(Array.from({ length: 20 }, () => run(call)));

@@ -121,6 +121,14 @@ describe('ids', () => {
   });
 });
 
+it('spends no attempt on the results that a stored turn lacks', async () => {
+  const steps = [{ text: 'Paying.', calls: [BAD, GOOD, GOOD, GOOD] }, { text: 'How much?' }];
+  const { respond, provider } = await responsesDoor(steps);
+  const first = await respond({ stream: true });
+  provider.script({ calls: [BAD] }, { calls: [BAD, BAD] }, { calls: [GOOD] });
+  expect(callsOf(await respond({ previous_response_id: first.id, input: 'Five.' }))).toHaveLength(1);
+});
+
 it('passes the error on to an app that answers one call of two', async () => {
   const { respond } = await responsesDoor([{ calls: [GOOD, GOOD] }]);
   const first = await respond();

@@ -51,7 +51,7 @@ export function readAnswer(root: JsonNode, terms: Terms): ResponseAnswer {
     ending: endingOf(root, items, terms),
     rejection: forbidden
       ? `This request does not allow a ${JSON.stringify(excerpt(typeOf(forbidden), 80))} item. Use only the tools that are offered.`
-      : root.get(REFUSAL_KEY)?.get('message')?.string(),
+      : root.get(REFUSAL_KEY)?.string(),
   };
   const usage = readUsage(root.given('usage'), 'input_tokens', 'output_tokens');
   return { root, choices: [choice], usage, items, messages, callNodes };

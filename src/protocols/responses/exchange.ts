@@ -14,16 +14,21 @@ import { finishStream, lastReasoning } from './finish-stream.ts';
 import type { Input } from './input.ts';
 import { idOf } from './items.ts';
 import { LiveFlow } from './live-flow.ts';
-import { refusalAsAnswer } from './refusal.ts';
+import { missingResult, refusalAsAnswer } from './refusal.ts';
 import { reviseAnswer } from './revise.ts';
 import { liftDemand } from './tool-choice.ts';
+
+/** Each costs a request to the provider, which names one missing result at a time. */
+const MOST_MENDS = 32;
 
 export class ResponsesExchange extends Exchange<ResponseAnswer> {
   /** The members of output items, and not the schemas that an answer repeats. */
   protected override readonly answerDepth = 3;
   readonly #terms: Terms;
   readonly #writer: EventWriter;
+  readonly #sharedPatch: Patch;
   readonly #sharedInput: Input;
+  readonly #addedResults = new Set<string>();
   /** The input of the attempt that is being written. */
   #input: Input;
   #flow: LiveFlow | undefined;
@@ -32,6 +37,7 @@ export class ResponsesExchange extends Exchange<ResponseAnswer> {
     super(options);
     this.#terms = terms;
     this.#writer = new EventWriter(options.client);
+    this.#sharedPatch = options.patch;
     this.#sharedInput = input;
     this.#input = input;
   }
@@ -39,6 +45,14 @@ export class ResponsesExchange extends Exchange<ResponseAnswer> {
   override body(options: AttemptOptions): Buffer[] {
     this.#input = this.#sharedInput.fork();
     return super.body(options);
+  }
+
+  override mend(error: ProviderError): boolean {
+    const result = this.answers.length === 0 && missingResult(error, this.request);
+    if (!result || this.#addedResults.has(result) || this.#addedResults.size === MOST_MENDS) return false;
+    this.#addedResults.add(result);
+    this.#sharedInput.prepend(this.#sharedPatch, [result]);
+    return true;
   }
 
   protected decode(root: JsonNode): ResponseAnswer {
@@ -56,10 +70,7 @@ export class ResponsesExchange extends Exchange<ResponseAnswer> {
   }
 
   protected replay(patch: Patch, answer: ResponseAnswer, correction: Correction, sameProvider: boolean): void {
-    const refusal = answer.root.get(REFUSAL_KEY);
-    const missing = refusal?.get('missing')?.string();
-    if (missing !== undefined) this.#input.prepend(patch, [missing]);
-    else if (this.request.given('conversation') && !refusal) {
+    if (this.request.given('conversation') && !answer.root.get(REFUSAL_KEY)) {
       // The conversation already holds the input and the answer.
       this.#input.replace(patch, correctionItems(answer.choices[0].calls, correction));
     } else {

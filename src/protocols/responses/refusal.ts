@@ -9,15 +9,10 @@ const UNANSWERED = /^No tool output found for (function|custom tool) call ([\w.:
 /** The gateway cannot tell a call that it withheld from one that the app ran and left unanswered. */
 const NO_RESULT = 'No result is available for this call.';
 
-/**
- * A provider's error as a failed attempt, in two cases. Groq validates calls itself, and answers a bad one with an
- * error. And a stored turn may end on a call that the gateway withheld, where no id was left to carry a note.
- */
+/** Groq validates calls itself, and answers a bad one with an error. That counts as a failed attempt. */
 export function refusalAsAnswer(error: ProviderError, request: JsonNode): Buffer | undefined {
   const { code, message } = errorObject(error);
-  const [, kind, callId] = (goesOnWithoutResults(request) && UNANSWERED.exec(String(message))) || [];
-  if (code !== 'tool_use_failed' && !callId) return undefined;
-  const { type } = CALL_FORMS[kind === 'function' ? 'function' : 'custom'];
+  if (code !== 'tool_use_failed') return undefined;
   const answer = {
     id: 'resp_callgate',
     object: 'response',
@@ -25,9 +20,16 @@ export function refusalAsAnswer(error: ProviderError, request: JsonNode): Buffer
     model: request.get('model')?.string(),
     status: 'completed',
     output: [],
-    [REFUSAL_KEY]: { message, missing: callId && outputItem(type, callId, NO_RESULT) },
+    [REFUSAL_KEY]: String(message),
   };
   return Buffer.from(JSON.stringify(answer));
+}
+
+/** The item that the provider misses, if a stored turn ends on a withheld call and no id was left to carry a note. */
+export function missingResult(error: ProviderError, request: JsonNode): string | undefined {
+  const [, kind, callId] = UNANSWERED.exec(String(errorObject(error).message)) ?? [];
+  if (!callId || !goesOnWithoutResults(request)) return undefined;
+  return outputItem(CALL_FORMS[kind === 'function' ? 'function' : 'custom'].type, callId, NO_RESULT);
 }
 
 /** An app that answers some calls and forgets others gets the provider's error. */
