@@ -22,6 +22,14 @@ const SIGNATURE = { google: { thought_signature: 'c2ln' } };
 const QUIRKS: [string, Step, StepCall[]][] = [
   ['no index and no type', fragments({ id: 'a', function: ONE }, { id: 'b', function: TWO }), [ONE, TWO]],
   ['no index and empty ids', fragments({ id: '', function: ONE }, { id: '', function: TWO }), [ONE, TWO]],
+  [
+    'no index, side by side in one event',
+    streamOf(
+      chunk({ tool_calls: [{ ...GAUGE, arguments: '' }, ONE, TWO].map((call) => ({ function: call })) }),
+      FINISH,
+    ),
+    [GAUGE, ONE, TWO],
+  ],
   ['no index, in pieces', fragments({ ...opened, index: undefined }, { function: { arguments: TAIL } }), [ONE]],
   ['parallel calls all at index 0', fragments(whole(ONE), whole(TWO, 'b'), whole(GAUGE, 'c')), [ONE, TWO, GAUGE]],
   ['parallel calls all at index 0, with no ids', fragments(whole(ONE, ''), whole(TWO, '')), [ONE, TWO]],
@@ -111,6 +119,23 @@ describe.each([false, true])('stream: %s', (stream) => {
     const { final, events } = await rig.ask({ tools }, stream);
     const message = stream ? events.find(holdsCall).choices[0].delta : final.choices[0].message;
     expect(message.tool_calls).toMatchObject([{ function: { ...ONE, note: 'kept' }, extra_content: SIGNATURE }]);
+  });
+
+  it("delivers a message's signature with the calls that it signs", async () => {
+    const signed = (thought_signature: string, call: object) =>
+      answerOf([{ extra_content: { google: { thought_signature } }, tool_calls: [whole(call)] }]);
+    provider.script(signed('rejected', water(9000)), signed('c2ln', ONE));
+    const { final, events } = await rig.ask({ tools }, stream);
+    expect(final.choices[0].message.extra_content).toEqual(SIGNATURE);
+    expect(JSON.stringify(events ?? [])).not.toContain('rejected');
+  });
+
+  it("marks a call that it made from Gemini's text as needing no signature", async () => {
+    const content = `<tool_call>{"name":"${ONE.name}","arguments":${ONE.arguments}}</tool_call>`;
+    provider.script(bodyOf({ ...completion([{ content }], 'stop'), model: 'gemini-3-pro' }));
+    const { final, events } = await rig.ask({ tools }, stream);
+    const message = stream ? events.find(holdsCall).choices[0].delta : final.choices[0].message;
+    expect(message.tool_calls[0].extra_content.google.thought_signature).toBe('skip_thought_signature_validator');
   });
 
   it('replays the reasoning that the provider gave, merged, and no other', async () => {

@@ -44,6 +44,11 @@ describe.each([true, false])('with stream %s', (stream) => {
     await ask({ ...members, messages: [USER, { role: 'assistant', content }, { role: 'user', content: results }] });
   }
 
+  it('a correction that ends in thinking alone is not an empty turn', async () => {
+    provider.script(says([BAD]), says([thought('Hidden.')], 'max_tokens'));
+    expect((await ask()).content).toMatchObject([{ type: 'text', text: '(no reply)' }]);
+  });
+
   it('corrected calls come with the first thinking and every search', async () => {
     const members = { ...THINKING, tools: [PAY, SEARCH] };
     const first = [thought('First.'), ...SEARCHED, thought('Second.'), text('Paying.'), thought('Third.'), BAD];

@@ -17,6 +17,8 @@ export interface CallDraft {
   defective?: string;
 }
 
+type Piece = Pick<CallDraft, 'index' | 'id' | 'name' | 'text'>;
+
 /** Joins the fragments of one choice's calls, whichever way the provider numbers and repeats them. */
 export class CallFragments {
   readonly #drafts: CallDraft[] = [];
@@ -28,8 +30,14 @@ export class CallFragments {
     return this.#drafts.length === 0 && !this.#legacy;
   }
 
-  /** Takes an item of `tool_calls`, or the legacy `function_call`, and returns the call that it belongs to. */
-  add(fragment: JsonNode): CallDraft {
+  /** Takes one event's items of `tool_calls`, or its legacy `function_call`, and returns the call of each. */
+  add(fragments: readonly JsonNode[]): CallDraft[] {
+    const named = new Set<CallDraft>();
+    return fragments.map((fragment) => this.#addOne(fragment, named));
+  }
+
+  /** `named` holds the calls that earlier items of the same event have named. */
+  #addOne(fragment: JsonNode, named: Set<CallDraft>): CallDraft {
     const legacy = fragment.key === 'function_call';
     const inner = innerOf(fragment);
     const id = fragment.get('id')?.string() ?? '';
@@ -39,10 +47,11 @@ export class CallFragments {
     if (legacy) this.#legacy ??= newDraft(undefined);
     const draft = legacy
       ? (this.#legacy as CallDraft)
-      : this.#draftFor(fragment.get('index')?.number(), id, name, text);
+      : this.#draftFor({ index: fragment.get('index')?.number(), id, name, text }, named);
 
     if (isDefective(fragment)) draft.defective = fragment.text();
     if (inner?.key === 'custom') draft.kind = 'custom';
+    if (name !== '') named.add(draft);
     // A name may be repeated in every fragment, or come in pieces.
     if (name !== draft.name) draft.name += name;
     draft.text += text;
@@ -64,12 +73,15 @@ export class CallFragments {
     ];
   }
 
-  #draftFor(index: number | undefined, id: string, name: string, text: string): CallDraft {
+  #draftFor(piece: Piece, named: ReadonlySet<CallDraft>): CallDraft {
+    const { index, id, name } = piece;
     const atIndex = index === undefined ? this.#drafts.at(-1) : this.#latestByIndex.get(index);
     const byId = this.#latestById.get(id);
     // Two calls may share an id, so an id finds its call only where the index does not tell them apart.
     const current = byId && (index === undefined || (byId.index === index && atIndex)) ? byId : atIndex;
-    if (current && !startsAnotherCall(current, index, id, name, text)) return current;
+    // With no index, two named items of one event are two calls, as they are in a buffered answer.
+    const isSibling = current && index === undefined && name !== '' && named.has(current);
+    if (current && !isSibling && !startsAnotherCall(current, piece)) return current;
     const draft = newDraft(index ?? this.#drafts.at(-1)?.index);
     this.#drafts.push(draft);
     if (index !== undefined) this.#latestByIndex.set(index, draft);
@@ -77,13 +89,7 @@ export class CallFragments {
   }
 }
 
-function startsAnotherCall(
-  current: CallDraft,
-  index: number | undefined,
-  id: string,
-  name: string,
-  text: string,
-): boolean {
+function startsAnotherCall(current: CallDraft, { index, id, name, text }: Piece): boolean {
   // The piece is looked at first, since reading all the text for every piece would take quadratic time.
   const opensSecondObject = (): boolean =>
     text.startsWith('{') && current.text.trimEnd().endsWith('}') && parseStrict(current.text).ok;

@@ -36,7 +36,7 @@ export class ChoiceDraft {
   }
 
   json(index: number): string {
-    if (this.calls.empty) for (const call of callNodesOf(this.snapshot)) this.calls.add(call);
+    if (this.calls.empty) this.calls.add(callNodesOf(this.snapshot));
     const message = objectText([
       ['role', '"assistant"'],
       [

@@ -9,6 +9,7 @@ import { innerOf, writtenIn } from './calls.ts';
 import { ChoiceDraft } from './choice-draft.ts';
 import type { ChunkWriter } from './chunk-writer.ts';
 import { CHOICE_KEYS, callNodesOf, MESSAGE_KEYS, ROOT_KEYS } from './completion.ts';
+import { CALL_SIGNATURE_KEYS } from './signatures.ts';
 
 const MAX_CHOICES = 128;
 const GOOD_ENDING = /^(stop|tool_calls)$/;
@@ -91,7 +92,7 @@ export class ChunkAssembler implements StreamAssembler {
     const choiceExtras = extrasOf(choice, CHOICE_KEYS);
     for (const extra of choiceExtras) draft.addToChoice(extra.key as string, extra.value());
     const fragments = callNodesOf(delta);
-    const calls = fragments.map((fragment) => draft.calls.add(fragment));
+    const calls = draft.calls.add(fragments);
     // A finish reason does not vouch for what comes after it.
     if (calls.length > 0 && !finishReason && GOOD_ENDING.test(draft.finishReason ?? '')) draft.finishReason = undefined;
     for (const kept of [...extras, ...choiceExtras, ...fragments]) this.size += kept.end - kept.start;
@@ -99,14 +100,15 @@ export class ChunkAssembler implements StreamAssembler {
 
     const simple = alone && !finishReason && !choice.get('message');
     const writer = this.#writer;
+    const flowing = extras.filter(({ key = '' }) => !CALL_SIGNATURE_KEYS.includes(key));
     const relayable = writer?.forward({
       data,
       chunk,
       choice,
       index,
       text,
-      extras,
-      simple: simple && calls.length === 0,
+      extras: flowing,
+      simple: simple && calls.length === 0 && flowing.length === extras.length,
     });
     if (!simple || choiceExtras.length > 0 || extras.length + calls.length + Number(text !== '') !== 1) return;
 

@@ -7,7 +7,7 @@ import { remainingText, TextFlow } from '../text-flow.ts';
 import { frame, toWire } from '../wire-text.ts';
 import { writeCall, writeInner } from './calls.ts';
 import { CHOICE_KEYS, type ChatChoice, type Completion, MESSAGE_KEYS } from './completion.ts';
-import { isBoundToPrompt } from './revise.ts';
+import { isBoundToPrompt } from './signatures.ts';
 
 type Members = readonly (readonly [string, string | undefined])[];
 

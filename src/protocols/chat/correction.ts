@@ -3,10 +3,10 @@ import type { Correction } from '../protocol.ts';
 import { correctionText, EMPTY_REPLY, replayable } from '../replay.ts';
 import { writeCall, writeInner } from './calls.ts';
 import type { ChatChoice } from './completion.ts';
-import { SIGNED_KEYS } from './revise.ts';
+import { CALL_SIGNATURE_KEYS, SIGNED_KEYS } from './signatures.ts';
 
 /** What providers demand back. Any other member of their own message may be refused in a request. */
-const REASONING_KEYS = ['reasoning_content', 'reasoning', 'extra_content', 'thought_signature', ...SIGNED_KEYS];
+const REASONING_KEYS = ['reasoning_content', 'reasoning', ...CALL_SIGNATURE_KEYS, ...SIGNED_KEYS];
 
 /** The model's turn and what it is told, as messages with commas between them. */
 export function correctionMessages(

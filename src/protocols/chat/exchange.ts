@@ -11,7 +11,8 @@ import { ChunkWriter } from './chunk-writer.ts';
 import { type Completion, readCompletion } from './completion.ts';
 import { correctionMessages } from './correction.ts';
 import { refusalAsCompletion } from './refusal.ts';
-import { keepFirstThinking, reviseChoice } from './revise.ts';
+import { reviseChoice } from './revise.ts';
+import { keepFirstThinking } from './signatures.ts';
 import { liftDemand } from './tool-choice.ts';
 
 export class ChatExchange extends Exchange<Completion> {
@@ -54,7 +55,7 @@ export class ChatExchange extends Exchange<Completion> {
   protected revise(patch: Patch, answer: Completion, delivery: Delivery): void {
     const [first] = this.answers;
     for (const [index, choice] of answer.choices.entries()) {
-      reviseChoice(patch, choice, delivery.choices[index] ?? { text: '', calls: [] }, this.#legacy);
+      reviseChoice(patch, choice, delivery.choices[index] ?? { text: '', calls: [] }, this.#legacy, answer.root);
       if (answer !== first) keepFirstThinking(patch, choice, first?.choices[index]);
     }
   }

@@ -5,12 +5,14 @@ import { hasSameCalls } from '../call-shape.ts';
 import type { DeliveredChoice } from '../protocol.ts';
 import { editCall, writeCall, writeInner } from './calls.ts';
 import { type ChatChoice, REJECTION_KEY } from './completion.ts';
+import { standInSignature } from './signatures.ts';
 
 export function reviseChoice(
   patch: Patch,
   choice: ChatChoice,
   { text, calls }: DeliveredChoice,
   legacy: boolean,
+  answer: JsonNode,
 ): void {
   const { node, message, callNodes } = choice;
   if (choice.rejection !== undefined) patch.unset(node, REJECTION_KEY);
@@ -36,27 +38,9 @@ export function reviseChoice(
       editCall(patch, callNodes[at] as JsonNode, choice.calls[at] as Call, call);
   } else {
     const written = calls.map((call, position) => {
-      const source = call.origin === undefined ? undefined : callNodes[call.origin];
+      const source = call.origin === undefined ? standInSignature(answer) : callNodes[call.origin];
       return writeCall(call, source, source?.get('index') && position);
     });
     patch.set(message, key, `[${written.join()}]`);
-  }
-}
-
-/** Claude signs its thinking over all that came before it, hidden corrections included. */
-export function isBoundToPrompt(block: JsonNode): boolean {
-  const format = block.get('format')?.string();
-  return format ? format.startsWith('anthropic') : (block.given('signature') ?? block.given('data')) !== undefined;
-}
-
-export const SIGNED_KEYS: readonly string[] = ['reasoning_details', 'thinking_blocks'];
-
-/** A later attempt's calls go out with the first attempt's thinking, which is signed over what the client knows. */
-export function keepFirstThinking(patch: Patch, { message }: ChatChoice, first: ChatChoice | undefined): void {
-  if (!SIGNED_KEYS.some((key) => message.get(key)?.items().some(isBoundToPrompt))) return;
-  for (const key of [...SIGNED_KEYS, 'reasoning', 'reasoning_content']) {
-    const earlier = first?.message.get(key);
-    if (earlier) patch.set(message, key, earlier.slice());
-    else patch.unset(message, key);
   }
 }

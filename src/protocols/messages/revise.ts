@@ -1,6 +1,7 @@
 import type { Patch } from '../../json/patch.ts';
 import { groupByOrigin, hasSameCalls } from '../call-shape.ts';
 import type { DeliveredChoice } from '../protocol.ts';
+import { EMPTY_REPLY } from '../replay.ts';
 import { typeOf, writeCall, writeText } from './blocks.ts';
 import type { Block, Message } from './message.ts';
 
@@ -45,6 +46,7 @@ export function reviseMessage(
 
   const kept = earlier.flatMap(({ blocks }, attempt) => keptBlocks(blocks, attempt === 0));
   const content = [...kept, ...deliveredBlocks(answer.blocks, delivered, earlier.length === 0)];
+  if (content.length === 0 && answer.blocks.length > 0) content.push(writeText(EMPTY_REPLY));
   patch.set(root, 'content', `[${content.join()}]`);
   if (sameCalls && choice.rejection === undefined) return;
   patch.set(root, 'stop_reason', calls.length > 0 ? '"tool_use"' : '"end_turn"');
