@@ -5,8 +5,6 @@ import type { Schemas } from '../schema/schemas.ts';
 import { PastResult } from './past-result.ts';
 import { Source } from './source.ts';
 
-export type { PastResult };
-
 /** A request's history as the checks see it. Nothing is read until a check asks. */
 export class Conversation {
   readonly history: History;

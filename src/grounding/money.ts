@@ -43,6 +43,7 @@ const HEDGE_BEFORE = /(?<=(?:about|around|roughly|approximately|approx\.|nearly|
 
 /** The amounts in a text: numbers with a currency sign, code or name before or after them. */
 export function amountsIn(text: string): Amount[] {
+  if (!/\d/.test(text)) return [];
   const amounts: Amount[] = [];
   let taken = 0;
   for (const { 0: quantity, 1: digits = '', 2: scale = '', index: start } of text.matchAll(QUANTITY)) {

@@ -5,14 +5,14 @@ import { moneyInJson, moneyInProse } from './figures.ts';
 import { isRounding } from './money.ts';
 import { numbersIn } from './numbers.ts';
 import { isScalar, parseJson, select, valuesIn } from './select.ts';
-import { digitRuns, type Sought } from './traces.ts';
+import { Digits, type Sought } from './traces.ts';
 
 /** A user, system or tool message, as far as the model sees it. Each view is worked out once, when it is needed. */
 export class Source {
   readonly #message: Message;
   #parsed: { root: JsonNode | undefined } | undefined;
   #text: string | undefined;
-  #digits: string | null | undefined;
+  #digits: Digits | undefined;
   #numbers: readonly string[] | undefined;
   #money: readonly number[] | undefined;
 
@@ -46,10 +46,9 @@ export class Source {
     return this.#money.some((value) => isRounding(amount, value));
   }
 
-  protected mayState({ traces }: Sought): boolean {
-    if (this.#digits === undefined) this.#digits = digitRuns(this.#sent().toString('latin1'));
-    const digits = this.#digits;
-    return digits === null || traces.some((trace) => digits.includes(trace));
+  protected mayState(amount: Sought): boolean {
+    this.#digits ??= new Digits(this.#sent().toString('latin1'));
+    return this.#digits.mayState(amount);
   }
 
   protected get shown(): string {

@@ -5,6 +5,8 @@ import type { Reading } from './money.ts';
 /** An amount, and digits of which a message that states it must show at least one run. */
 export interface Sought extends Reading {
   readonly traces: readonly string[];
+  /** Their parts before the decimal point. */
+  readonly wholes: readonly string[];
 }
 
 /** What may move the decimal point: an exponent, a scale, or cents. As one pattern they take twice as long. */
@@ -15,21 +17,47 @@ const SCALES = [
 ];
 /** It may spell a digit or a scale. Each layer of JSON doubles its backslash. */
 const LATIN_ESCAPE = /\\{1,8}u00([\da-fA-F]{2})/g;
+/** Setting a text's digits apart costs as much as searching all of it this many times. */
+const SEARCHES_IN_FULL = 8;
 /** A figure that is rounded up starts like the step below. Whole numbers are common, so there the tenths count too. */
 const STEPS_BELOW = { whole: [0.1, 0.2, 0.3, 0.4, 0.5], fraction: [1] };
 
 export function sought({ value, step }: Reading): Sought {
-  if (step > 1 || step < 1e-8 || !(value / step < 1e12)) return { value, step, traces: [''] };
+  if (step > 1 || step < 1e-8 || !(value / step < 1e12)) return { value, step, traces: [''], wholes: [''] };
   const decimals = Math.round(-Math.log10(step));
   const below = decimals === 0 ? STEPS_BELOW.whole : STEPS_BELOW.fraction;
-  return { value, step, traces: [0, ...below].map((steps) => traceOf((value - steps * step).toFixed(decimals + 1))) };
+  const traces = [0, ...below].map((steps) => traceOf((value - steps * step).toFixed(decimals + 1)));
+  const wholes = new Set(traces.map((trace) => trace.slice(0, trace.indexOf(' '))));
+  return { value, step, traces, wholes: [...wholes] };
 }
 
-/** The runs of digits in a text or its JSON, each followed by a space. Null where they say nothing. */
-export function digitRuns(sent: string): string | null {
-  const text = sent.replace(LATIN_ESCAPE, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
-  if (SCALES.some((scale) => scale.test(text))) return null;
-  return `${text.replace(/\\u[\da-fA-F]{4}/g, ' ')} `.replace(/\D+/g, ' ');
+/** The digits of one message, as text or as its JSON. */
+export class Digits {
+  readonly #text: string;
+  /** Its digits say nothing. */
+  readonly #scaled: boolean;
+  #searches = 0;
+  /** Each run of digits, followed by a space. */
+  #runs: string | undefined;
+
+  constructor(sent: string) {
+    this.#text = withLatinSpelt(sent);
+    this.#scaled = SCALES.some((scale) => scale.test(this.#text));
+  }
+
+  mayState({ traces, wholes }: Sought): boolean {
+    if (this.#scaled) return true;
+    if (this.#searches++ < SEARCHES_IN_FULL && !wholes.some((whole) => this.#text.includes(whole))) return false;
+    this.#runs ??= `${this.#text.replace(/\\u[\da-fA-F]{4}/g, ' ')} `.replace(/\D+/g, ' ');
+    const runs = this.#runs;
+    return traces.some((trace) => runs.includes(trace));
+  }
+}
+
+function withLatinSpelt(text: string): string {
+  // Far cheaper than the pattern, which stops at the backslash before every quote of a JSON result.
+  if (!/u00/.test(text)) return text;
+  return text.replace(LATIN_ESCAPE, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
 /** However its thousands are grouped, a number's last three whole digits stand together, and then its fraction. */

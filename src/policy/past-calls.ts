@@ -1,6 +1,7 @@
 import type { PastCall } from '../core/history.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
-import type { Conversation, PastResult } from '../grounding/conversation.ts';
+import type { Conversation } from '../grounding/conversation.ts';
+import type { PastResult } from '../grounding/past-result.ts';
 import { hasFailed, resultValue } from '../schema/expression/results.ts';
 import { Failure } from '../schema/expression/values.ts';
 
