@@ -21,8 +21,8 @@ export type StrictParse =
 
 const WIDE_LIMITS: ParseLimits = { depth: 512, values: 900_000 };
 const DOUBLE_DIGITS = 15;
-/** Outside a string, these end the measuring at once: a Python literal or a fence is plainly not JSON. */
-const [APOSTROPHE, BACKTICK] = [0x27, 0x60];
+/** Outside a string, these start a Python literal, a fence or a template token. Saying so at once costs no exception. */
+const [APOSTROPHE, BACKTICK, LESS_THAN] = [0x27, 0x60, 0x3c];
 
 /** JSON.parse that refuses what parsers disagree on, and measures the text before it builds anything. */
 export function parseStrict(text: string, limits: ParseLimits = WIDE_LIMITS): StrictParse {
@@ -44,8 +44,9 @@ export function parseStrict(text: string, limits: ParseLimits = WIDE_LIMITS): St
       if (text.charCodeAt(at + 1) !== code + TO_CLOSER) values++;
       if (++depth > limits.depth) return failure('too_large', `nested more than ${limits.depth} deep`);
     } else if (code === OPEN_OBJECT + TO_CLOSER || code === OPEN_ARRAY + TO_CLOSER) depth--;
-    else if (code === APOSTROPHE || code === BACKTICK) return failure('syntax', describeSyntaxError(text));
-    else if (digits > 0 && (code | 0x20) === 0x65) exact = false;
+    else if (code === APOSTROPHE || code === BACKTICK || code === LESS_THAN) {
+      return failure('syntax', `unexpected ${text[at]} at character ${at + 1}`);
+    } else if (digits > 0 && (code | 0x20) === 0x65) exact = false;
     if (values > limits.values) return failure('too_large', `more than ${limits.values} values`);
     if (code !== 0x2e) digits = 0;
   }

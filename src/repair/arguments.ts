@@ -34,26 +34,25 @@ const NO_REPAIRS: readonly RepairKind[] = [];
 /** What models and providers send for a tool that needs nothing. */
 const NOTHING = ['', 'null', 'None', '[]', '""'];
 const MAX_LAYERS = 6;
-/** A fence, a template token or Python's quotes. Hearing from the parser that this is no JSON costs two exceptions. */
-const NOT_JSON = /^\s*(?:[`<]|\{\s*')/;
-/** A longer text goes to the validator all the same, which refuses it at once if it is too large. */
-const SHORT = 2 ** 18;
+const LONE_SURROGATE = /\p{Surrogate}/u;
 
 /** Validates a call's arguments, and repairs them where they have exactly one reading. Valid text is not touched. */
 export function checkArguments(text: string, options: ArgumentOptions): CheckedArguments {
-  const surelyBroken = options.repair && text.length < SHORT && NOT_JSON.test(text);
-  const asSent = surelyBroken ? undefined : validate({ text, repairs: NO_REPAIRS }, options);
-  if (asSent && (asSent.ok || asSent.final || !options.repair)) return asSent;
+  const sent = { text, repairs: NO_REPAIRS };
+  const asSent = validate(sent, options);
+  if (asSent.ok || asSent.final || !options.repair) return asSent;
   if (!options.anyRoot && NOTHING.includes(text.trim())) {
     return validate({ text: '{}', repairs: ['empty_arguments'] }, options);
   }
+  // JSON needs no second reading, unless half a surrogate pair must be escaped before it is edited as UTF-8.
+  if (asSent.faults[0]?.keyword !== 'syntax' && !LONE_SURROGATE.test(text)) return repairParsed(sent, asSent, options);
 
   const read = readWhole(text);
   if (read instanceof Unreadable) return { ok: false, faults: [syntaxFault(text, read)] };
   if (read.droppedEmpty && options.schemas.every((schema) => schema.accepts('{}'))) {
     return { ok: false, faults: [callFault('syntax', 'Send one JSON object for each call.', excerpt(text))] };
   }
-  const parsed = asSent && read.text === text ? asSent : validate(read, options);
+  const parsed = validate(read, options);
   return parsed.ok || parsed.final ? parsed : repairParsed(read, parsed, options);
 }
 

@@ -14,6 +14,7 @@ export function renameKeys(
   shape: Shape,
   budget: Budget,
 ): ReadonlyMap<JsonNode, string> | 'impossible' | 'ambiguous' {
+  if (shape.required.size === 0 && !shape.closed) return NO_RENAMES;
   const members = object.children();
   const strangers = shape.patterned ? [] : members.filter(({ key = '' }) => !shape.declared.has(key));
   let missing = shape.required.size - members.filter(({ key = '' }) => shape.required.has(key)).length;
