@@ -17,6 +17,7 @@ export const MAX_DEPTH = 512;
 const JSON_SCALAR = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.])/y;
 const PYTHON_WORD = /(?:True|False|None)(?![\w.])/y;
 const BARE_KEY = /[\p{L}_$][\p{L}\p{N}_$-]{0,255}|0|[1-9]\d*/uy;
+const COMMENT_MARK = /[#/]/;
 const SURROGATES = /[\ud800-\udfff]+/g;
 
 /** Reads the one JSON or Python literal that starts at `start`, after any white space, in linear time. */
@@ -57,6 +58,10 @@ function readValue(scanner: Scanner, depth: number): void {
 
 /** Stops on the closing bracket. */
 function readEntries(scanner: Scanner, close: string, depth: number): void {
+  const start = scanner.at;
+  if (scanner.next() === close && COMMENT_MARK.test(scanner.text.slice(start, scanner.at))) {
+    scanner.fail('a comment stands in place of the values');
+  }
   for (let count = 1; scanner.next() !== close; count++) {
     if (close === '}') readKey(scanner);
     readValue(scanner, depth + 1);

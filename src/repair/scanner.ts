@@ -17,10 +17,23 @@ const BETWEEN_TOKENS: readonly (readonly [RepairKind, RegExp])[] = [
   ['escape', /\\[nrt]/y],
   ['control_character', /[\v\f\u00a0\u200b\ufeff]+/y],
 ];
-/** Values left out, the rest of a string with a quote in it (`"in "#fff" please"`), or Python's `10 // 2`. */
-const DOUBTFUL_COMMENT = /\.\.\.|…|["'][\s,}\]]*$|^\/\/[\s,]*\d[\d\s.,]*$/;
+const DOUBTFUL_COMMENTS = [
+  // Values left out.
+  /\.\.\.|…|\b(?:etc|and so on)\b/i,
+  // The rest of a string with a quote in it: `"in "#fff" please"`.
+  /["'][\s,}\]]*$/,
+  // A value without its quotes: `[#W123, #W456]`, `[//cdn.example/a]`.
+  /^#[\p{L}\p{N}]|^\/\/[\w-]+\.\w/u,
+  // Python's `10 // 2 + 1`, but not a date.
+  /^\/\/(?!.*\d-\d)[\s,(]*\d[\d\s.,()+*/%-]*$/,
+];
 /** Values and rewrites together. Python's spelling of the largest permitted call takes 500,000. */
 const MAX_STEPS = 900_000;
+
+/** Whether what looks like a comment may be a part of the call, or stand for one. */
+export function isDoubtfulComment(comment: string): boolean {
+  return DOUBTFUL_COMMENTS.some((doubt) => doubt.test(comment));
+}
 
 /** A cursor over lenient text that copies it to strict JSON. Only what is rewritten changes. */
 export class Scanner {
@@ -100,7 +113,7 @@ export class Scanner {
     for (const [kind, pattern] of BETWEEN_TOKENS) {
       const filler = this.peek(pattern);
       if (filler === undefined) continue;
-      if (DOUBTFUL_COMMENT.test(filler)) this.fail('JSON has no comments');
+      if (isDoubtfulComment(filler)) this.fail('JSON has no comments');
       this.rewrite(filler.length, '', kind);
       return true;
     }

@@ -35,6 +35,11 @@ const QUOTINGS = [
   quoting('‘', '’', false),
 ];
 
+/** Most strings hold no quote, backslash or control character. The lookahead leaves triple quotes alone. */
+const SIMPLE = /"[ !#-[\]-\uffff]*"(?!")/y;
+/** As likely a string of one quote mark, unescaped, as the start of a long one: `{"open": """, "close": """}`. */
+const LONE_QUOTE = /(?:"""|''')\s*[,:}\])]/y;
+
 const PYTHON_CODE_POINT = /\\(?:x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})/y;
 /** As likely another language's escape, a damaged `\u` or Markdown's `\_` and `\$5` as a backslash that was meant. */
 const DOUBTFUL_ESCAPE = /\\(?:x[\da-fA-F]{2}|U[\da-fA-F]{8}|u[\da-fA-F{]|[0_\r\n]|\$\d|$)/y;
@@ -44,9 +49,11 @@ export const BAD_BACKSLASH = 'a backslash that is part of the text must be doubl
 
 /** Transcribes the string at the cursor. False when none starts there. */
 export function readString(scanner: Scanner): boolean {
+  if (scanner.skip(SIMPLE)) return true;
   const { text } = scanner;
   const quotes = QUOTINGS.find(({ open }) => text.startsWith(open, scanner.at));
   if (!quotes) return false;
+  if (scanner.peek(LONE_QUOTE)) scanner.fail('a quote inside a string must be escaped');
   writeQuote(scanner, quotes.open);
   for (scanner.skip(quotes.plain); !text.startsWith(quotes.close, scanner.at); scanner.skip(quotes.plain)) {
     const char = text[scanner.at] ?? scanner.fail('the string is not closed');

@@ -133,12 +133,25 @@ it.each([
   '[TOOL_CALLS]ping[ARGS]{"host":"a"}, "count": 2}',
   '[ping("a")]',
   '[ping(count=1+1)]',
+  '[ping(host="a", # ...\n)]',
   '```tool_code\nping(host=name)\n```',
   'call:ping{host:milk,also:eggs}',
   `${HERMES}\nAnd then:\n${HERMES}`,
 ])('marks as defective %s', (text) => {
   expect(summary(text)).toEqual(['defect']);
   expect(find(text)?.truncated).toBe(false);
+});
+
+it('drops no key of the envelope that may be an argument', () => {
+  const offered = toolsOf({ cancel: { properties: { id: {} } }, list: {} });
+  const read = (call: string) => findTextCalls(`<tool_call>${call}</tool_call>`, offered)?.calls[0];
+  expect(read('{"name":"cancel","id":7}')?.defect).toBeDefined();
+  expect(read('{"name":"cancel","id":7,"arguments":{"id":8}}')).toEqual({
+    ...PING,
+    name: 'cancel',
+    arguments: '{"id":8}',
+  });
+  expect(read('{"name":"list","id":7}')).toEqual({ ...PING, name: 'list', arguments: '{}' });
 });
 
 it('refuses a model that loops', () => {

@@ -1,4 +1,5 @@
 // Where a value ends, even one that cannot be read: a broken call must still be told from the prose after it.
+import { isDoubtfulComment } from '../scanner.ts';
 import type { Cursor } from './cursor.ts';
 import { BOUNDARIES } from './tags.ts';
 
@@ -36,9 +37,14 @@ export function takeString(cursor: Cursor): string | undefined {
   return undefined;
 }
 
-/** Skips white space and comments, and returns the character after them. */
+/** Skips white space and comments, and returns the character after them. A doubtful comment stays in the way. */
 export function skipGap(cursor: Cursor): string {
-  while (cursor.skipSpace() !== '' && skipComment(cursor));
+  while (cursor.skipSpace() !== '') {
+    const from = cursor.at;
+    if (skipComment(cursor) && !isDoubtfulComment(cursor.text.slice(from, cursor.at))) continue;
+    cursor.at = from;
+    break;
+  }
   return cursor.peek();
 }
 

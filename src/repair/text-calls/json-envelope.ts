@@ -1,7 +1,7 @@
 import { NAME_KEYS } from '../wrappers.ts';
 import { skipGap, takeString, takeValue } from './extent.ts';
-import { literalOf } from './members.ts';
-import type { Reading } from './reading.ts';
+import { declares, literalOf } from './members.ts';
+import { type Reading, UNREADABLE } from './reading.ts';
 
 const ARGUMENT_KEYS = ['arguments', 'parameters', 'args', 'input', 'params', 'tool_input', 'action_input'];
 const WRAPPER_KEYS = ['function', 'function_call', 'functionCall', 'tool_call', 'tool_calls', 'tool_uses'];
@@ -27,6 +27,7 @@ export function readEnvelope(reading: Reading, depth = 0): boolean {
   let named = false;
   let wraps = false;
   let text: string | undefined;
+  const idle: string[] = [];
   while (skipGap(reading) !== '}') {
     const key = readKey(reading);
     if (key === undefined) return false;
@@ -45,7 +46,8 @@ export function readEnvelope(reading: Reading, depth = 0): boolean {
       const name = stringOf(takeString(reading));
       if (named || name === undefined || !reading.begin(name)) return false;
       named = true;
-    } else if (!skipIdle(reading, key)) return false;
+    } else if (skipIdle(reading, key)) idle.push(key);
+    else return false;
     if (skipGap(reading) !== '}' && !reading.eat(',')) return false;
   }
   reading.at++;
@@ -56,8 +58,12 @@ export function readEnvelope(reading: Reading, depth = 0): boolean {
   }
   // Without a marker, `{"name": "ping"}` may well answer a question about tools.
   if (!named || (text === undefined && !reading.marked)) return false;
-  const written = text ?? '{}';
-  return reading.finish(() => ({ arguments: stringOf(written) ?? written }));
+  return reading.finish((tool) => {
+    if (text !== undefined) return { arguments: stringOf(text) ?? text };
+    // In `{"name": "cancel_orders", "id": 7}` the id may be the call's, or its one argument.
+    const doubtful = idle.some((key) => declares(tool?.schema(), key));
+    return doubtful ? { arguments: '{}', defect: UNREADABLE } : { arguments: '{}' };
+  });
 }
 
 function readWrapped(reading: Reading, depth: number): boolean {
