@@ -6,6 +6,7 @@ import { Patch } from '../json/patch.ts';
 import { readLenient } from '../repair/syntax.ts';
 import { compileExpression } from '../schema/expression/expression.ts';
 import { exactJson } from '../schema/expression/values.ts';
+import { foldKey } from './fold-key.ts';
 
 export type Bound = { ok: true; text: string } | { ok: false; message: string };
 
@@ -75,27 +76,17 @@ function objectIn(text: string): JsonNode | undefined {
 function withoutBound(root: JsonNode, tool: ToolDefinition): Patch {
   const bound = namesOf(tool).folded;
   const patch = new Patch(root);
-  for (const member of root.children()) if (bound.includes(fold(member.key ?? ''))) patch.remove(root, member);
+  for (const member of root.children()) if (bound.includes(foldKey(member.key ?? ''))) patch.remove(root, member);
   return patch;
 }
 
 function namesOf(tool: ToolDefinition): BoundNames {
   const known = namesByTool.get(tool);
   if (known) return known;
-  const folded = Object.keys(tool.bind ?? {}).map(fold);
+  const folded = Object.keys(tool.bind ?? {}).map(foldKey);
   // An escape or a character beyond ASCII may fold into anything.
   const spellings = [String.raw`[^ -[\]-~\t\r\n]`, ...folded.map((name) => [...name].join('[^a-z0-9"]*'))];
   const names = { folded, trace: new RegExp(spellings.join('|'), 'i') };
   namesByTool.set(tool, names);
   return names;
-}
-
-/** As loose as any parser's matching of keys: Go's takes "uſer_ID" for "user_id". */
-function fold(key: string): string {
-  if (/^\w*$/.test(key)) return key.toLowerCase().replaceAll('_', '');
-  return key
-    .normalize('NFKC')
-    .toUpperCase()
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
 }

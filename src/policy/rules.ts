@@ -5,7 +5,9 @@ import type { Conversation } from '../grounding/conversation.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { compileExpression, type Expression } from '../schema/expression/expression.ts';
 import { expressionValue } from '../schema/expression/values.ts';
+import { normalizeSchema } from '../schema/normalize.ts';
 import { pastCalls } from './past-calls.ts';
+import { RuledKeys } from './ruled-keys.ts';
 
 export interface RuledCall {
   readonly tool: ToolDefinition;
@@ -34,17 +36,29 @@ type Outcome =
 
 export type Ruling = Outcome & { readonly matched: { index: number; then: string }[] };
 
-const compiled = new WeakMap<readonly Rule[], Expression[]>();
+interface CompiledRules {
+  readonly expressions: readonly Expression[];
+  readonly keys: RuledKeys;
+}
+
+const compiled = new WeakMap<ToolDefinition, CompiledRules>();
 
 /** Evaluates every rule. Their order decides nothing, and one that cannot be evaluated fails the call. */
 export function applyRules(call: RuledCall): Ruling {
   const { rules, name } = call.tool;
   const matched: Ruling['matched'] = [];
   if (!rules) return { status: 'allowed', needsApproval: false, matched };
-  const expressions = compiled.get(rules) ?? rules.map(({ when }) => compileExpression(when));
-  compiled.set(rules, expressions);
+  const { expressions, keys } = compiled.get(call.tool) ?? compileRules(call.tool);
 
   const variables: JsonObject = { args: expressionValue(call.argumentsText, call.value), caller: call.caller.context };
+  const misspelt = keys.misspeltIn(variables.args);
+  if (misspelt !== undefined) {
+    return {
+      status: 'rejected',
+      messages: [`Send the key "${misspelt}" in exactly that spelling, and in no other.`],
+      matched,
+    };
+  }
   const hits: Rule[] = [];
   let message: string | undefined;
   for (const [index, rule] of rules.entries()) {
@@ -65,6 +79,14 @@ export function applyRules(call: RuledCall): Ruling {
   return hits.length === 0
     ? { status: 'allowed', needsApproval: false, matched }
     : { ...outcomeOf(hits, name), matched };
+}
+
+function compileRules(tool: ToolDefinition): CompiledRules {
+  const expressions = (tool.rules ?? []).map(({ when }) => compileExpression(when));
+  const reads = expressions.flatMap((expression) => expression.reads);
+  const rules = { expressions, keys: RuledKeys.of(normalizeSchema(tool.parameters).schema, reads) };
+  compiled.set(tool, rules);
+  return rules;
 }
 
 function cureFor(cause: string): string {

@@ -111,6 +111,29 @@ describe('rules', () => {
     expect(rule(rules.toReversed())).toMatchObject(ruling);
   });
 
+  it.each([
+    ['{"Amount":999}', 'amount'],
+    ['{"amount":1,"AMOUNT":999}', 'amount'],
+    ['{"legs":[{"dry_run":true},{"dryRun":false}]}', 'dry_run'],
+    ['{"amount":1,"Memo":"x","legs":[{"dry_run":true,"Amount":999}]}', undefined],
+    ['{"ID":"declared as well"}', undefined],
+    ['{"labels":{"Env":"a key that is data"}}', undefined],
+  ])('lets no other spelling of a key slip past: %s', (argumentsText, meant) => {
+    const parameters = {
+      properties: { amount: {}, id: {}, ID: {}, labels: { additionalProperties: { type: 'string' } } },
+    };
+    const rules = [
+      'has(args.amount) && args.amount > 100',
+      'has(args.legs) && args.legs.exists(leg, has(leg.dry_run) && !leg.dry_run)',
+      'has(args.id) || has(args.labels) && has(args.labels.env)',
+    ].map((when) => ({ when, then: 'approve' }));
+    expect(applyRules({ tool: toolOf({ parameters, rules }), argumentsText, caller })).toMatchObject(
+      meant
+        ? { status: 'rejected', messages: [expect.stringContaining(`"${meant}"`)] }
+        : { status: 'allowed', needsApproval: false },
+    );
+  });
+
   it('lets a rule ask what was called and returned', () => {
     const rules = [
       {

@@ -158,3 +158,12 @@ describe('a selection that finds nothing', () => {
     ]);
   });
 });
+
+it('delivers no call that hides a ruled argument under another spelling', async () => {
+  const rules = [{ when: 'has(args.amount) && args.amount > 100', then: 'reject' }];
+  const parameters = { type: 'object', properties: { amount: { type: 'number' } } };
+  const { provider, chat } = await setUp({ tools: [{ name: 'quote', parameters, rules }] });
+  provider.script(calling({ amount: 1, Amount: 999 }), calling({ amount: 1 }));
+  const { body } = await chat({ select: 'quote' });
+  expect(body.choices[0].message.tool_calls[0].function.arguments).toBe('{"amount":1}');
+});
