@@ -61,14 +61,18 @@ export class ApprovalWebhook {
   async #deliver(stored: Stored, job: Job): Promise<void> {
     const id = stored.key.slice(PREFIX.length);
     const approval = await this.#find(id);
-    // A job is written before its approval. If that never appears, the job expires.
-    if (!approval) return;
+    // A job is written before its approval, which may never appear. It must not keep others from their turn.
+    if (!approval) return this.#putOff(id, job, stored.version);
     if (approval.status !== 'pending') return this.drop(id);
     if (!(await this.#save(id, { ...job, dueAt: Date.now() + TIMEOUT_MS + 1000 }, stored.version))) return;
     if (await this.#post(approval)) return this.drop(id);
     this.#parts.log.warn({ approval: id, tries: job.tries + 1 }, 'approval webhook failed, and will be sent again');
+    await this.#putOff(id, job);
+  }
+
+  async #putOff(id: string, job: Job, expectedVersion?: number): Promise<void> {
     const dueAt = Date.now() + Math.min(500 * 2 ** job.tries, MAX_DELAY_MS);
-    await this.#save(id, { ...job, tries: job.tries + 1, dueAt });
+    await this.#save(id, { ...job, tries: job.tries + 1, dueAt }, expectedVersion);
   }
 
   async #post(approval: Approval): Promise<boolean> {

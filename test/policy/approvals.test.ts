@@ -109,6 +109,20 @@ describeStores('approvals', (stores) => {
     }
   }, 10_000);
 
+  it('announces an approval behind jobs whose own approvals were never written', async () => {
+    const [bank, store] = [await startService([204, '']), await stores.open()];
+    const job = JSON.stringify({ tries: 0, dueAt: 0, expiresAt: Date.now() + 60_000 });
+    await Promise.all(
+      Array.from({ length: 40 }, (_, index) => store.put(`approval-webhook/apr_${'0'.repeat(index + 1)}`, job)),
+    );
+    const approvals = await replica(
+      { notify: { service: 'bank', path: '/hook', secret: 'a signing secret of some length' } },
+      bank.url,
+    );
+    const { id } = await approvals.hold(request);
+    await expect.poll(() => bank.received[0]?.headers['webhook-id'], { timeout: 8000 }).toBe(id);
+  }, 10_000);
+
   it('is listed and decided over HTTP', async () => {
     const [app, approvals, onChange] = [Fastify(), await replica(), vi.fn()];
     adminApprovalRoutes(app, { approvals, telemetry: { change: onChange } });
