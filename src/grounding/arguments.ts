@@ -1,6 +1,7 @@
 import type { ToolDefinition } from '../core/tool.ts';
 import { excerpt } from '../core/values.ts';
 import { callFault, type Fault } from '../core/verdict.ts';
+import { looseKey } from '../json/loose-key.ts';
 import { JsonNode } from '../json/node.ts';
 import { type Conversation, missingHistory } from './conversation.ts';
 import { numberSearch, type Search, textSearch } from './mentions.ts';
@@ -24,7 +25,8 @@ export function ungrounded(tool: ToolDefinition, argumentsText: string, conversa
   const verdicts = new Map<string, boolean>();
   const faults: Fault[] = [];
   for (const pointer of tool.grounded) {
-    for (const place of select(root, pointer).flatMap(scalarsIn)) {
+    // An open schema lets "Account" pass, which many apps' parsers take for "account".
+    for (const place of select(root, pointer, looseKey).flatMap(scalarsIn)) {
       const literal = place.node.text();
       const found = verdicts.get(literal) ?? hasSource(place.node, conversation);
       verdicts.set(literal, found);

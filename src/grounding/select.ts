@@ -11,6 +11,8 @@ export interface Selected {
   readonly depth: number;
 }
 
+type Fold = (key: string) => string;
+
 /** Deeper levels would be scanned again for each level above them. */
 const DEEPEST = 256;
 
@@ -26,24 +28,25 @@ export function parseJson(text: string): JsonNode | undefined {
 
 /**
  * Every value that a pointer names, repeated keys included. `*` is every item or member. A name that meets an array
- * applies to each item, so that a forgotten `*` switches no protection off.
+ * applies to each item, so that a forgotten `*` switches no protection off. Keys are compared after `fold`.
  */
-export function select(root: JsonNode, pointer: string): Selected[] {
+export function select(root: JsonNode, pointer: string, fold: Fold = (key) => key): Selected[] {
   let found: Selected[] = [{ node: root, index: 0, depth: 0 }];
   for (const key of pointerKeys(pointer)) {
     const next: Selected[] = [];
-    for (const parent of found) step(parent, key, next);
+    for (const parent of found) step(parent, key, fold, next);
     found = next;
   }
   return found;
 }
 
-function step(parent: Selected, key: string, found: Selected[]): void {
+function step(parent: Selected, key: string, fold: Fold, found: Selected[]): void {
   const isList = parent.node.kind === 'array';
   const wanted = isList && /^\d+$/.test(key) ? Number(key) : undefined;
   for (const child of childrenOf(parent)) {
-    if (key === '*' || child.node.key === key || child.index === wanted) found.push(child);
-    else if (isList && wanted === undefined && child.node.kind === 'object') step(child, key, found);
+    const named = child.node.key !== undefined && fold(child.node.key) === fold(key);
+    if (key === '*' || named || child.index === wanted) found.push(child);
+    else if (isList && wanted === undefined && child.node.kind === 'object') step(child, key, fold, found);
   }
 }
 

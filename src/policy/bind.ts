@@ -1,12 +1,12 @@
 import type { Caller } from '../core/caller.ts';
 import type { History } from '../core/history.ts';
 import type { ToolDefinition } from '../core/tool.ts';
+import { looseKey } from '../json/loose-key.ts';
 import { JsonNode } from '../json/node.ts';
 import { Patch } from '../json/patch.ts';
 import { readLenient } from '../repair/syntax.ts';
 import { compileExpression } from '../schema/expression/expression.ts';
 import { exactJson } from '../schema/expression/values.ts';
-import { foldKey } from './fold-key.ts';
 
 export type Bound = { ok: true; text: string } | { ok: false; message: string };
 
@@ -76,14 +76,14 @@ function objectIn(text: string): JsonNode | undefined {
 function withoutBound(root: JsonNode, tool: ToolDefinition): Patch {
   const bound = namesOf(tool).folded;
   const patch = new Patch(root);
-  for (const member of root.children()) if (bound.includes(foldKey(member.key ?? ''))) patch.remove(root, member);
+  for (const member of root.children()) if (bound.includes(looseKey(member.key ?? ''))) patch.remove(root, member);
   return patch;
 }
 
 function namesOf(tool: ToolDefinition): BoundNames {
   const known = namesByTool.get(tool);
   if (known) return known;
-  const folded = Object.keys(tool.bind ?? {}).map(foldKey);
+  const folded = Object.keys(tool.bind ?? {}).map(looseKey);
   // An escape or a character beyond ASCII may fold into anything.
   const spellings = [String.raw`[^ -[\]-~\t\r\n]`, ...folded.map((name) => [...name].join('[^a-z0-9"]*'))];
   const names = { folded, trace: new RegExp(spellings.join('|'), 'i') };

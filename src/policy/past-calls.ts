@@ -36,7 +36,8 @@ function describe(call: PastCall, { entry: answer, tool }: Partial<PastResult> =
       return result.value;
     },
     get failed() {
-      failed ??= !answer || (hasFailed(this.result, answer.isError, tool?.answer?.failedWhen) ?? UNDECIDED);
+      const failedWhen = answer?.fromRule ? undefined : tool?.answer?.failedWhen;
+      failed ??= !answer || (hasFailed(this.result, answer.isError, failedWhen) ?? UNDECIDED);
       return failed;
     },
   };

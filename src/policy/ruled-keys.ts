@@ -1,9 +1,9 @@
 import type { JsonSchema } from '../core/tool.ts';
 import { isObject } from '../core/values.ts';
+import { looseKey } from '../json/loose-key.ts';
 import type { Read } from '../schema/expression/reads.ts';
 import { isMap } from '../schema/expression/values.ts';
 import { branches, childSchemas } from '../schema/navigate.ts';
-import { foldKey } from './fold-key.ts';
 
 /**
  * The keys that rules read at one place in the arguments. An open schema lets "Amount" pass, which a rule on `amount`
@@ -57,11 +57,11 @@ export class RuledKeys {
   }
 
   #mistakenFor(key: string): string | undefined {
-    return this.#declared.has(key) ? undefined : this.#byFolded.get(foldKey(key));
+    return this.#declared.has(key) ? undefined : this.#byFolded.get(looseKey(key));
   }
 
   #enter(key: string | 0): RuledKeys {
-    if (key !== 0 && (this.#declared.has(key) || !this.#isDictionary)) this.#byFolded.set(foldKey(key), key);
+    if (key !== 0 && (this.#declared.has(key) || !this.#isDictionary)) this.#byFolded.set(looseKey(key), key);
     const inner = this.#inner.get(key) ?? new RuledKeys(this.#root, childSchemas(this.#root, this.#schemas, key));
     this.#inner.set(key, inner);
     return inner;

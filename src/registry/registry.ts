@@ -99,9 +99,10 @@ export class Registry {
     });
   }
 
-  /** The definition that governs an unpinned name, whoever the caller is. */
+  /** The definition that governs an unpinned name, whoever the caller is. A retired tool's still governs its history. */
   definition(name: string): ToolDefinition | undefined {
-    return defaultOf(this.catalog.versions(name))?.definition;
+    const versions = this.catalog.versions(name);
+    return (defaultOf(versions) ?? versions[0])?.definition;
   }
 
   /** Resolves once the version is durable, and in force on this replica. */

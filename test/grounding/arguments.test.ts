@@ -100,3 +100,8 @@ test('any string that the user wrote on its own is found', () => {
   const found = (value: string) => passes(JSON.stringify(value), user(`Use this: ${value} (thanks)`));
   fc.assert(fc.property(fc.string({ unit: 'grapheme', maxLength: 300 }), found), { seed: 1 });
 });
+
+test('looks up a value under another spelling of the key', () => {
+  const conversation = conversationOf([user('Pay ACC-1.')], [pay]);
+  expect(ungrounded(pay, '{"to":"ACC-1","To":"ACC-2"}', conversation)).toMatchObject([{ path: '/To' }]);
+});

@@ -1,5 +1,5 @@
 /** As loose as any parser's matching of keys: Go's takes "uſer_ID" for "user_id". */
-export function foldKey(key: string): string {
+export function looseKey(key: string): string {
   if (/^\w*$/.test(key)) return key.toLowerCase().replaceAll('_', '');
   return key
     .normalize('NFKC')
