@@ -2091,7 +2091,7 @@ paths:
                     type: array
                     items:
                       type: string
-                    description: What `tools` and `inject` name that the key cannot get now.
+                    description: What may keep the key from working as meant.
         4XX:
           description: Callgate's own error.
           content:

@@ -24,7 +24,8 @@ const KEYWORDS = new Set([...VALUE_READERS.keys(), ...SINGLE_KEYWORDS, ...LIST_K
 const OFTEN_MISSPELT = [...KEYWORDS].filter((keyword) => !['if', 'not', 'then', 'else'].includes(keyword));
 /** Stands for a keyword's null, which cannot be walked into. */
 const BLANK = {};
-const COMMON_ANNOTATIONS = new Set(['description', 'title', 'default', 'examples', '$ref']);
+const COMMON_ANNOTATIONS = new Set(['description', 'title', 'default', 'example', 'examples', 'contentSchema']);
+const TYPE_NAME = /^(?:string|number|integer|boolean|array|object)$/;
 const FORMATS_BY_LETTERS = new Map(
   Object.keys(fullFormats)
     .filter(formatNamed)
@@ -35,8 +36,8 @@ const FORMATS_BY_LETTERS = new Map(
 export function findSlips(text: string, normalized: JsonSchema): Slip[] {
   const written = JSON.parse(text, text.includes('null') ? markBlank : undefined);
   return [
-    ...findInKeywords(normalized, (key, value) => misspeltKeyword(key) ?? misspeltFormat(key, value)),
     ...findInKeywords(written, (key, value) => (value === BLANK ? blankKeyword(key) : looseValue(key, value))),
+    ...findInKeywords(normalized, (key, value) => strayKey(key, value) ?? misspeltFormat(key, value)),
   ];
 }
 
@@ -72,14 +73,23 @@ export function findInKeywords<Found extends object>(
 }
 
 /** JSON Schema takes an unknown keyword for a note, so `maximun` would lift a limit without a sign. */
-function misspeltKeyword(key: string): UnplacedSlip | undefined {
+function strayKey(key: string, value: unknown): UnplacedSlip | undefined {
   if (KEYWORDS.has(key) || COMMON_ANNOTATIONS.has(key) || key.length > 40 || /^(x-|[$_])/.test(key)) return undefined;
+  const cure = misplacedProperty(value) ?? misspeltKeyword(key);
+  if (cure === undefined) return undefined;
+  const message = `${JSON.stringify(key)} is no keyword, and would check nothing. ${cure} Start a note's name with "x-".`;
+  return { message, remedy: { note: `"${key}" is no JSON Schema keyword, and was left out.` } };
+}
+
+function misplacedProperty(value: unknown): string | undefined {
+  const isSchema = isObject(value) && typeof value.type === 'string' && TYPE_NAME.test(value.type);
+  return isSchema ? 'If it is a property, put it under "properties".' : undefined;
+}
+
+function misspeltKeyword(key: string): string | undefined {
   const meant = closest(key, OFTEN_MISSPELT);
   const edits = distance(key.toLowerCase().replace(/[-_ ]/g, ''), meant.toLowerCase());
-  if (edits > (meant.length < 7 ? 1 : 2)) return undefined;
-  const cause = `${JSON.stringify(key)} is no keyword, and would check nothing.`;
-  const message = `${cause} Did you mean "${meant}"? Start a note's name with "x-".`;
-  return { message, remedy: { note: `"${key}" is no JSON Schema keyword, and was left out.` } };
+  return edits > (meant.length < 7 ? 1 : 2) ? undefined : `Did you mean "${meant}"?`;
 }
 
 /** Only a name with the very same letters counts: `uint32`, `uuid4` and `ulid` are other formats, not slips. */

@@ -138,6 +138,7 @@ describe('a selection that finds nothing', () => {
   it('is reported when a key is made', async () => {
     const { admin } = await setUp({ tools });
     const warnings = async (grant: object) => (await admin('POST', 'keys', grant)).body.warnings;
+    expect(await warnings({ name: 'first' })).toEqual([expect.stringContaining('give its upstream an apiKey')]);
     expect(await warnings({ name: 'a', tools: ['bank', 'quote@1'], inject: ['*', 'refund'] })).toEqual([]);
     expect(await warnings({ name: 'b', tools: [], inject: ['none'] })).toEqual([]);
     expect(await warnings({ name: 'c', tools: ['bnk', 'quote@2', 'pay'], inject: ['balance', 'zzz'] })).toEqual([

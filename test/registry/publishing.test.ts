@@ -47,6 +47,8 @@ describe('publishing', () => {
       [withProperty({ type: 'strng' }), 'invalid_schema', '/parameters/properties/a/type'],
       [withProperty({ $ref: '#/$defs/gone' }), 'invalid_schema', '/parameters/properties/a/$ref'],
       [withProperty({ maximun: 5 }), 'invalid_schema', '/parameters/properties/a/maximun'],
+      [{ parameters: { city: text } }, 'invalid_schema', '/parameters/city'],
+      [withProperty({ type: 'object', zip: text }), 'invalid_schema', '/parameters/properties/a/zip'],
       [withProperty({ maximum: null }), 'invalid_schema', '/parameters/properties/a/maximum'],
       [withProperty({ properties: null, b: text }), 'invalid_schema', '/parameters/properties/a/properties'],
       [withProperty({ format: 'datetime' }), 'invalid_schema', '/parameters/properties/a/format'],

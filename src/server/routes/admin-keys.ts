@@ -21,8 +21,11 @@ const Key = Type.Object(
 const NewKey = Type.Object({
   key: Type.String({ description: 'The secret. It is never shown again.' }),
   ...Key.properties,
-  warnings: Type.Array(Type.String(), { description: 'What `tools` and `inject` name that the key cannot get now.' }),
+  warnings: Type.Array(Type.String(), { description: 'What may keep the key from working as meant.' }),
 });
+
+const NO_PROVIDER_KEY =
+  "Every request now needs a gateway key, and no client's key is passed on. If the provider needs one, give its upstream an apiKey.";
 
 function view({ id, source, createdAt, grant }: KeyInfo): Static<typeof Key> {
   const created = createdAt === undefined ? undefined : new Date(createdAt).toISOString();
@@ -59,12 +62,15 @@ export function adminKeyRoutes(app: App, { keys, registry, telemetry }: Parts): 
         const problem = selectionProblem(request.body[param]);
         if (problem) throw new GateError('invalid_request', `${param} ${problem}`, { param });
       }
+      const wasOpen = !keys.required;
       const { info, key } = await keys.create(request.body);
       telemetry.change({ action: 'key.create', subject: info.grant.name });
+      const warnings = keyWarnings(registry.catalog, info.grant);
+      if (wasOpen) warnings.push(NO_PROVIDER_KEY);
       return reply
         .code(201)
         .header('cache-control', 'no-store')
-        .send({ key, ...view(info), warnings: keyWarnings(registry.catalog, info.grant) });
+        .send({ key, ...view(info), warnings });
     },
   );
 
