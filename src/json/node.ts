@@ -132,8 +132,8 @@ export class JsonNode {
   }
 
   /** An array's items; none for any other value. */
-  items(): readonly JsonNode[] {
-    return this.bytes[this.start] === OPEN_ARRAY ? this.children() : NO_CHILDREN;
+  items(depth = 1): readonly JsonNode[] {
+    return this.bytes[this.start] === OPEN_ARRAY ? this.children(depth) : NO_CHILDREN;
   }
 
   /** Of repeated keys the last wins, as in JSON.parse. */

@@ -3,6 +3,9 @@ import type { JsonNode } from '../../json/node.ts';
 import type { Patch } from '../../json/patch.ts';
 import { EarlierCall, Prompt, Reply, Result } from '../history-entries.ts';
 
+/** From a list of calls down to each one's name and arguments. */
+const CALL_DEPTH = 3;
+
 /** Rewrites go into `patch`. A legacy call has no id, so its name stands in. */
 export function readMessage(message: JsonNode, patch: Patch): Entry[] {
   const role = message.get('role')?.string();
@@ -17,7 +20,7 @@ export function readMessage(message: JsonNode, patch: Patch): Entry[] {
 }
 
 function pastCalls(message: JsonNode, patch: Patch): PastCall[] {
-  const calls = (message.get('tool_calls')?.items() ?? []).map((call) =>
+  const calls = (message.get('tool_calls')?.items(CALL_DEPTH) ?? []).map((call) =>
     pastCall(call.given('function') ?? call.given('custom') ?? call, call.get('id')?.string() ?? '', patch),
   );
   const legacy = message.given('function_call');
