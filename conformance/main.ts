@@ -23,7 +23,9 @@ for (const name of asked.length > 0 ? asked : known) {
     if (!check.run) console.log('Not a check: it exports no `run`.');
     else if (!(await check.run(resolve(folder)))) failed.push(name);
   } catch (error) {
-    console.error(error);
+    const { code, path } = error as NodeJS.ErrnoException;
+    const lacksData = code === 'ENOENT' && path?.startsWith(resolve(folder));
+    console.error(lacksData ? `${path} is missing. docs/development.md says what the data folder holds.` : error);
     failed.push(name);
   }
 }

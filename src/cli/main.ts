@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { VARIABLES } from '../core/config.ts';
 import { UsageError } from '../core/errors.ts';
 import { DESCRIPTION, VERSION } from '../core/version.ts';
 import { declareApprovals, declareAudit, declareImport, declareKeys, declareTools } from './commands.ts';
@@ -9,10 +10,12 @@ import { note } from './output.ts';
 // Each action imports its own module, so that no command waits for another's libraries to load.
 const program = new Command('callgate').description(DESCRIPTION).version(VERSION);
 
+const variables = Object.entries(VARIABLES).map(([name, meaning]) => `  ${name.padEnd(22)}${meaning}`);
 program
   .command('serve')
   .description('start the gateway')
   .option('--workers <count>', 'the number of processes that serve requests', positiveInteger)
+  .addHelpText('after', `\nVariables:\n${variables.join('\n')}`)
   .action(async ({ workers }) => (await import('./serve.ts')).serve({ workers }));
 
 declareTools(program);

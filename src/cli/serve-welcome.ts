@@ -4,7 +4,7 @@ import { adminTokenFile } from '../server/admin-token.ts';
 import type { Gateway } from '../server/gateway.ts';
 
 /** What a person sees at start-up. It says where the admin token is, and never shows it. */
-export function welcome({ url, parts }: Gateway, { adminToken, dataFolder, upstreams }: Config): string {
+export function welcome({ url, parts }: Gateway, { file, adminToken, dataFolder, upstreams }: Config): string {
   const tokenFile = relative(process.cwd(), adminTokenFile(dataFolder));
   const token = adminToken === undefined ? `$(cat '${tokenFile}')` : '$CALLGATE_ADMIN_TOKEN';
   const { keys, registry } = parts;
@@ -24,8 +24,9 @@ With Ollama, start it like this and ask for a model that you have pulled, such a
 `;
 
   return `
-Callgate is listening on ${url}. Set your SDK's base URL to ${url}/v1.
+Callgate is listening on ${url}. Set your SDK's base URL to ${url}/v1 (Anthropic's: without /v1).
 
+  Config      ${file ?? `none (no callgate.yaml in ${process.cwd()})`}
   Upstreams   ${upstreams.map((upstream) => upstream.url).join(', ')}
   Tools       ${registry.catalog.tools.size} registered
   Dashboard   ${url}/ui

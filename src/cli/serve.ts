@@ -6,6 +6,7 @@ import type { Started } from '../server/cluster/calls.ts';
 import type { Gateway } from '../server/gateway.ts';
 import { withinMemory } from '../server/memory-bound.ts';
 import { flushLog, logOutput } from './log-output.ts';
+import { misspeltVariables } from './misspelt-variables.ts';
 import { note } from './output.ts';
 import { welcome } from './serve-welcome.ts';
 
@@ -18,6 +19,7 @@ export async function serve({ workers = 1 }: { workers?: number }): Promise<void
   if (cluster.worker && process.env.CALLGATE_WORKER) return serveAsWorker(cluster.worker);
   const given = (await import('../core/load-config.ts')).loadConfig(process.env, process.cwd());
   const log = openLog(given);
+  for (const warning of misspeltVariables(process.env)) log.warn(warning);
   const config = withinMemory(given, workers, log);
   const started = await (workers === 1 ? serveAlone(config, log) : serveAsPrimary(config, log, workers));
   log.info({ url: started.url, workers, heldBytes: config.limits.heldBytes * workers }, 'listening');

@@ -15,6 +15,13 @@ export function urlProblem(text: string): string | undefined {
   return text.includes('#') ? 'must not have a # fragment' : undefined;
 }
 
+export function upstreamUrlProblem(text: string): string | undefined {
+  const problem = urlProblem(text);
+  if (problem) return problem;
+  const route = /\/(chat\/completions|responses|messages)\/*$/i.exec(new URL(text).pathname)?.[1];
+  return route && `must not end in /${route}, which Callgate adds itself; remove that part`;
+}
+
 /** The checks that a schema cannot make, since they compare one part of the file with another. */
 export function crossCheck(config: Config, refuse: Refuse): void {
   checkLoops(config.settings.loops, '/loops', refuse);

@@ -6,6 +6,11 @@ import { memberShape, placeName, type Shape } from './shape.ts';
 import { isObject } from './values.ts';
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
+/** Where the file holds a secret or an address. */
+const SECRET_OR_URL =
+  /^\/(?:keys|upstreams|services|approvals)\/[^/]+\/(?:key|apiKey|secret|url|(?:headers|query)\/.+)$/;
+/** A variable as a shell, Kubernetes, Windows or a template writes it, alone or as a header's credential. */
+const PLACEHOLDER = /^(?:Bearer |Basic )?(?:\$(?:env:|[({])?|%(?=\w+%)|\{\{ *)([a-z_]\w*)(?:[%)}]| *\}\})?$/i;
 
 /** An empty variable counts as unset, since Compose passes on those that it lacks as empty. */
 export function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
@@ -19,7 +24,9 @@ export function host(env: NodeJS.ProcessEnv): string {
 }
 
 export function port(env: NodeJS.ProcessEnv): number {
-  const text = variable(env, 'CALLGATE_PORT') ?? '8080';
+  const given = variable(env, 'CALLGATE_PORT');
+  // Kubernetes sets it to tcp://address:port in every pod beside a service named callgate.
+  const text = given === undefined || given.startsWith('tcp://') ? '8080' : given;
   if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
   throw new UsageError('CALLGATE_PORT must be a whole number from 0 to 65535');
 }
@@ -43,6 +50,9 @@ export function redisUrl(env: NodeJS.ProcessEnv): string | undefined {
 export function tokens(env: NodeJS.ProcessEnv): { adminToken: string | undefined; readToken: string | undefined } {
   const [adminToken, readToken] = ['CALLGATE_ADMIN_TOKEN', 'CALLGATE_READ_TOKEN'].map((name) => {
     const token = variable(env, name);
+    if (token && PLACEHOLDER.test(token)) {
+      throw new UsageError(`${name} holds the name of a variable that nothing filled in; set it to the token itself`);
+    }
     if (token === undefined || isToken(token)) return token;
     throw new UsageError(`${name} must be printable ASCII without spaces, since it travels in a header`);
   });
@@ -68,6 +78,18 @@ export function withVariables(document: Document, root: Shape, env: NodeJS.Proce
     });
   }
 
+  /** `key: $APP_KEY` would make those very characters the secret. */
+  function literal(text: string, path: string): string {
+    const name = SECRET_OR_URL.test(path) ? PLACEHOLDER.exec(text)?.[1] : undefined;
+    if (name === undefined) return text;
+    // With small letters it may be a real secret, which no message quotes.
+    const shown = name === name.toUpperCase() ? name : 'NAME';
+    throw document.error(
+      path,
+      `${placeName(path)} looks like a variable, but would be taken as text; write \${${shown}}`,
+    );
+  }
+
   function visit(value: unknown, shape: Shape | undefined, path: string): unknown {
     if (Array.isArray(value)) return value.map((item, index) => visit(item, shape?.items, childPointer(path, index)));
     if (isObject(value)) {
@@ -81,7 +103,7 @@ export function withVariables(document: Document, root: Shape, env: NodeJS.Proce
     }
     if (typeof value === 'string') {
       const text = fill(value, path);
-      if (text === value) return value;
+      if (text === value) return literal(value, path);
       if (shape?.type === 'boolean' && /^(?:true|false)$/i.test(text)) return text.length === 4;
       const numeric = shape?.type === 'number' || shape?.type === 'integer';
       return numeric && /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i.test(text) ? Number(text) : text;

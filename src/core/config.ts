@@ -107,8 +107,25 @@ export interface Timeouts {
   readonly staleKeysSeconds: number;
 }
 
+/** The variables that a gateway reads, as `serve --help` lists them. */
+export const VARIABLES: Readonly<Record<string, string>> = {
+  CALLGATE_UPSTREAM: 'the provider (default: https://api.openai.com/v1)',
+  CALLGATE_HOST: 'the address to listen on (default: 127.0.0.1)',
+  CALLGATE_PORT: 'the port to listen on (default: 8080)',
+  CALLGATE_CONFIG: 'the config file (default: ./callgate.yaml)',
+  CALLGATE_REGISTRY: 'the folder of tool files (default: ./tool-registry)',
+  CALLGATE_INJECT: 'the tools to inject when a request selects none',
+  CALLGATE_DATA: 'the data folder (default: ./.callgate)',
+  CALLGATE_REDIS_URL: 'use this Redis as the store',
+  CALLGATE_ADMIN_TOKEN: 'the token for /admin (default: made at first start)',
+  CALLGATE_READ_TOKEN: 'the same, read-only',
+  CALLGATE_LOG_LEVEL: 'how much to log (default: info)',
+};
+
 /** The file and the environment together, with every default filled in. */
 export interface Config {
+  /** The path of the file that was read, if any. */
+  readonly file?: string;
   readonly host: string;
   readonly port: number;
   readonly logLevel: string;

@@ -25,6 +25,7 @@ const HINTS: [RegExp, string][] = [
   [/\u00a0/, '; retype the no-break space on this line or the one before'],
   [/^```/m, '; remove the Markdown fence'],
   [/[ [,]\$\{.*$/, `; inside { } or [ ], put "\${NAME}" in quotes`],
+  [/: +(?:%\w+%|\{\{ *\w+ *\}\}).*$/, `; for a variable in callgate.yaml, write \${NAME}`],
   [/[ [,]\*(?:[ \],].*)?$/, '; put * in quotes'],
   [/[:-] +!.*$/, '; quote text that starts with !'],
   [/: +[^\s"'[{#].*: .*$/, '; quote text that holds a colon and a space'],

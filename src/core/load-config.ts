@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Config, DEFAULT_LIMITS, type UpstreamConfig } from './config.ts';
-import { crossCheck, type Refuse, urlProblem } from './config-checks.ts';
+import { crossCheck, type Refuse, upstreamUrlProblem, urlProblem } from './config-checks.ts';
 import { type ConfigFile, ConfigFileSchema, DEFAULT_TIMEOUTS } from './config-file.ts';
+import { configFileIn } from './config-names.ts';
 import { host, logLevel, port, redisUrl, tokens, variable, withVariables } from './config-variables.ts';
 import { type Document, parseDocument, readDocument } from './document.ts';
 import { UsageError } from './errors.ts';
@@ -15,7 +16,7 @@ type UpstreamEntry = NonNullable<ConfigFile['upstreams']>[number];
 /** Throws a UsageError that names the variable, or the file and line, at fault. */
 export function loadConfig(env: NodeJS.ProcessEnv, cwd: string): Config {
   const file = findConfigFile(env, cwd);
-  const config = build(file ? readDocument(file) : parseDocument('', 'callgate.yaml'), env, cwd);
+  const config = file ? { ...build(readDocument(file), env, cwd), file } : build(parseDocument('', 'config'), env, cwd);
   const folder = config.registryFolder ?? resolve(cwd, 'tool-registry');
   if (existsSync(folder) && statSync(folder).isDirectory()) return { ...config, registryFolder: folder };
   if (config.registryFolder) throw new UsageError(`CALLGATE_REGISTRY names ${folder}, which is not a folder`);
@@ -29,12 +30,10 @@ export function configFrom(file: unknown, env: NodeJS.ProcessEnv): Config {
 
 export function findConfigFile(env: NodeJS.ProcessEnv, cwd: string): string | undefined {
   const named = variable(env, 'CALLGATE_CONFIG');
-  const found = (named ? [named] : ['callgate.yaml', 'callgate.yml'])
-    .map((name) => resolve(cwd, name))
-    .filter(existsSync);
-  if (named && !found[0]) throw new UsageError(`CALLGATE_CONFIG names ${resolve(cwd, named)}, which does not exist`);
-  if (found[1]) throw new UsageError(`Both ${found.join(' and ')} exist; remove one, or name one in CALLGATE_CONFIG`);
-  return found[0];
+  if (!named) return configFileIn(cwd);
+  const file = resolve(cwd, named);
+  if (existsSync(file)) return file;
+  throw new UsageError(`CALLGATE_CONFIG names ${file}, which does not exist`);
 }
 
 function build(document: Document, env: NodeJS.ProcessEnv, cwd: string): Config {
@@ -96,13 +95,13 @@ function defaultUpstream(env: NodeJS.ProcessEnv): UpstreamEntry {
   const url = variable(env, 'CALLGATE_UPSTREAM');
   // Without `messages`, so that a client's Anthropic key never goes to OpenAI unasked.
   if (!url) return { name: 'default', url: 'https://api.openai.com/v1' };
-  const problem = urlProblem(url);
+  const problem = upstreamUrlProblem(url);
   if (problem) throw new UsageError(`CALLGATE_UPSTREAM ${problem}`);
   return { name: 'default', url, protocols: ['chat', 'responses', 'messages'] };
 }
 
 function upstream({ rate, ...entry }: UpstreamEntry, path: string, refuse: Refuse): UpstreamConfig {
-  const { url, headers } = endpoint(entry, path, refuse);
+  const { url, headers } = endpoint(entry, path, refuse, upstreamUrlProblem);
   return {
     protocols: ['chat', 'responses'],
     fallback: [],
@@ -120,8 +119,9 @@ function endpoint(
   { url, headers = {} }: Pick<UpstreamEntry, 'url' | 'headers'>,
   path: string,
   refuse: Refuse,
+  problemOf = urlProblem,
 ): Pick<UpstreamConfig, 'url' | 'headers'> {
-  const problem = urlProblem(url);
+  const problem = problemOf(url);
   if (problem) refuse(`${path}/url`, problem);
   const lowered = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
   if (Object.keys(lowered).length < Object.keys(headers).length) refuse(`${path}/headers`, 'names a header twice');

@@ -99,6 +99,8 @@ function explainMembers(shape: Shape, value: JsonObject, path: string): ShapePro
 function suggestion(shape: Shape, key: string): string {
   const known = Object.keys(shape.properties ?? {});
   if (known.length === 0) return `; keys must match ${Object.keys(shape.patternProperties ?? {}).join(' or ')}`;
+  // What a caller is stands in its key's context, however near "role" is to "mode".
+  if (known.includes('context') && /^(?:role|user|tenant)$/.test(key)) return `; write context: { ${key}: … }`;
   const typed = key.slice(0, 100);
   const nearest = closest(typed, known);
   const near = distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3);

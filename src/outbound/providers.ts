@@ -52,6 +52,7 @@ export class Providers {
   readonly #log: Log;
   /** Each ends a request that waits for its turn or for a retry. */
   readonly #waiting = new Set<() => void>();
+  readonly #hinted = new Set<Upstream>();
 
   constructor(config: Config, log: Log, pacer: PacerFactory = ownPacer) {
     this.#upstreams = config.upstreams.map((upstream) => new Upstream(upstream, config, pacer));
@@ -136,7 +137,9 @@ export class Providers {
   /** Records the failure, and returns the wait before a retry if there is to be one. */
   #afterFailure(error: unknown, ask: Ask<unknown>, upstream: Upstream): number | undefined {
     if (!isPeerFailure(error)) {
-      if (error instanceof ProviderError) upstream.breaker.answered();
+      if (!(error instanceof ProviderError)) return undefined;
+      upstream.breaker.answered();
+      if (error.status === 404 || error.status === 405) this.#hintAtUrl(upstream, error.status);
       return undefined;
     }
     const exhausted = isExhaustedQuota(error);
@@ -146,6 +149,15 @@ export class Providers {
     if (!ownLimit && Date.now() < ask.deadline) upstream.breaker.failed();
     this.#log.warn({ upstream: upstream.config.name, ...describe(error) }, 'upstream request failed');
     return ask.mayRestart() ? retryDelay(error, ask.spent.retries, ask.deadline, this.#retries) : undefined;
+  }
+
+  /** A wrong url shows only as the provider's own error, which the client gets unchanged. */
+  #hintAtUrl(upstream: Upstream, status: number): void {
+    if (this.#hinted.has(upstream)) return;
+    this.#hinted.add(upstream);
+    const hint =
+      "The upstream did not find what was asked. If the model exists, check the upstream's url: most end in /v1.";
+    this.#log.warn({ upstream: upstream.config.name, upstreamUrl: upstream.config.url, status }, hint);
   }
 
   async #askInTurn<Result>(ask: Ask<Result>, first: Target): Promise<Answered<Result>> {

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isToken } from '../core/config-variables.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { makeDataFolder } from '../store/data-folder.ts';
 
 export function adminTokenFile(dataFolder: string): string {
   return join(dataFolder, 'admin-token');
@@ -25,7 +26,7 @@ export function storedAdminToken(dataFolder: string): string {
 /** The file appears whole or not at all, and of two processes that start together the first one's token stands. */
 function createToken(dataFolder: string, file: string): void {
   const draft = `${file}.${process.pid}`;
-  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+  makeDataFolder(dataFolder);
   writeFileSync(draft, `${randomBytes(32).toString('base64url')}\n`, { mode: 0o600, flush: true });
   try {
     linkSync(draft, file);

@@ -14,6 +14,7 @@ import { errorResponse, knownError } from './error-response.ts';
 import { HeldBytes, Lease } from './held-bytes.ts';
 import { describeRoutes } from './openapi.ts';
 import type { Parts } from './parts.ts';
+import { pathSlip } from './path-slip.ts';
 import { closeWithConnection } from './pipelined.ts';
 import { RateLimits } from './rate-limits.ts';
 import { routeSerializer } from './route-serializer.ts';
@@ -66,8 +67,9 @@ export async function buildApp(parts: Parts, drain: Drain): Promise<App> {
   );
   app.setNotFoundHandler((request) => {
     const [path = ''] = request.url.split('?', 1);
-    const cure = "An SDK's base URL ends in /v1, and /docs lists the routes.";
-    throw new GateError('not_found', `There is no route ${request.method} ${excerpt(path)}. ${cure}`);
+    const cure = "The base URL of OpenAI's SDK ends in /v1, and /docs lists the routes.";
+    const slip = pathSlip(request.method, path);
+    throw new GateError('not_found', slip ?? `There is no route ${request.method} ${excerpt(path)}. ${cure}`);
   });
   acceptJsonBody(app, config, parseBody);
   const rateLimits = await RateLimits.open(app, parts.store);

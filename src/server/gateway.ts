@@ -1,3 +1,4 @@
+import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Config } from '../core/config.ts';
@@ -5,6 +6,7 @@ import { messageOf, UsageError } from '../core/errors.ts';
 import { buildApp } from './app.ts';
 import type { App } from './app-type.ts';
 import { Drain } from './drain.ts';
+import { refuseOwnAddress } from './own-address.ts';
 import { openParts, type Parts, type Shared } from './parts.ts';
 
 export interface Gateway {
@@ -41,7 +43,9 @@ export async function startGateway(
       const cure = 'Set CALLGATE_HOST or CALLGATE_PORT to another.';
       throw new UsageError(`Cannot listen on ${config.host}:${config.port}: ${messageOf(error)}. ${cure}`);
     });
+    refuseOwnAddress(config, (app.server.address() as AddressInfo).address);
   } catch (error) {
+    await app.close();
     await parts.close();
     throw error;
   }

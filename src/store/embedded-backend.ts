@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { open, type RootDatabase } from 'lmdb';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { type Backend, FORMAT } from './backend.ts';
+import { makeDataFolder } from './data-folder.ts';
 import type { Stored } from './store.ts';
 
 // The first byte of a key says what it is. EXPIRY is followed by a time and then by the whole key that expires.
@@ -19,6 +20,7 @@ export async function openEmbedded(dataFolder: string): Promise<Backend> {
   // A folder of its own, so that it is private even inside a data folder that existed before.
   const path = join(dataFolder, 'store');
   try {
+    makeDataFolder(dataFolder);
     mkdirSync(path, { recursive: true, mode: 0o700 });
     const db: Database = open({
       path,

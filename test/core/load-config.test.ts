@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { VARIABLES } from '../../src/core/config.ts';
 import { ConfigFileSchema } from '../../src/core/config-file.ts';
 import { UsageError } from '../../src/core/errors.ts';
 import { configFrom, loadConfig } from '../../src/core/load-config.ts';
@@ -37,8 +38,9 @@ it('is safe with nothing set, with empty variables and with empty sections', () 
   expect(config).toMatchObject({ host: '127.0.0.1', port: 8080, registryFolder: undefined, keys: [] });
   expect(config.upstreams).toMatchObject([{ url: 'https://api.openai.com/v1', protocols: ['chat', 'responses'] }]);
   const empty = Object.fromEntries(manual.match(/CALLGATE_\w+/g)?.map((name) => [name, '']) ?? []);
-  expect(load('', empty)).toEqual(config);
-  expect(load(`audit:\nkeys:\n#  - key: ${ref('UNSET')}\n`)).toEqual(config);
+  const withFile = { ...config, file: join(cwd, 'callgate.yaml') };
+  expect(load('', empty)).toEqual(withFile);
+  expect(load(`audit:\nkeys:\n#  - key: ${ref('UNSET')}\n`)).toEqual(withFile);
 });
 
 it("loads the manual's example, however it was saved", () => {
@@ -116,6 +118,18 @@ it.each([
   [upstream('deployments: {a: b}'), /^4: .*\{deployment\}/],
   ['services:\n  a: {url: "https://me:hunter2@a"}', /^2: services.a.url must not hold credentials/],
   ['services:\n  a: {url: "localhost:80"}', /^2: .*must be an http/],
+  ['keys:\n- {name: a, key: b, role: c}', /^2: unknown key "role" in keys\[0\]; write context: \{ role: … \}$/],
+  ['keys:\n- name: a\n  key: $APP_KEY', /^3: keys\[0\].key looks like a variable.*write \$\{APP_KEY\}$/],
+  ['keys:\n- name: a\n  key: "%APP_KEY%"', /^3: .*write \$\{APP_KEY\}$/],
+  ['keys:\n- name: a\n  key: "{{ APP_KEY }}"', /^3: .*write \$\{APP_KEY\}$/],
+  ['keys:\n- name: a\n  key: %APP_KEY%', /^3: .*write \$\{NAME\}$/],
+  ['keys:\n- name: a\n  key: {{APP_KEY}}', /^3: .*write \$\{NAME\}$/],
+  ['keys:\n- name: a\n  key: $hunter2', /^3: .*write \$\{NAME\}$/],
+  [upstream('apiKey: $(KEY)'), /^4: .*write \$\{KEY\}$/],
+  [upstream('headers: {authorization: Bearer $KEY}'), /^4: .*write \$\{KEY\}$/],
+  ['services:\n  a: {url: $BANK_URL}', /^2: .*write \$\{BANK_URL\}$/],
+  ['approvals:\n  notify: {service: a, path: /a, secret: $S}', /^2: .*write \$\{S\}$/],
+  ['upstreams:\n- {name: a, url: "http://127.0.0.1:1/v1/messages/?key=hunter2"}', /^2: .*must not end in \/messages/],
   ['approvals:\n  notify: {service: a, path: /a}', /^2: .*names no service/],
 ])('refuses %j', (text, message) => {
   expect(refusal(text)).toMatch(message);
@@ -127,6 +141,8 @@ it.each([
   [{ CALLGATE_HOST: 'localhost:80' }, /^CALLGATE_HOST must/],
   [{ CALLGATE_LOG_LEVEL: 'loud' }, /^CALLGATE_LOG_LEVEL must/],
   [{ CALLGATE_UPSTREAM: 'http://me:hunter2@a' }, /^CALLGATE_UPSTREAM must not hold credentials/],
+  [{ CALLGATE_UPSTREAM: 'http://127.0.0.1:1/v1/chat/completions' }, /^CALLGATE_UPSTREAM must not end in \/chat/],
+  [{ CALLGATE_ADMIN_TOKEN: ref('TOKEN') }, /^CALLGATE_ADMIN_TOKEN holds the name of a variable/],
   [{ CALLGATE_REDIS_URL: 'hunter2@a:6379' }, /^CALLGATE_REDIS_URL must/],
   [{ CALLGATE_REDIS_URL: 'redis://:hunter2@a' }, /^CALLGATE_ADMIN_TOKEN is required/],
   [{ CALLGATE_ADMIN_TOKEN: 'hunter2', CALLGATE_READ_TOKEN: 'hunter2' }, /must differ/],
@@ -144,4 +160,51 @@ it('finds callgate.yml and the registry folder, and does not choose between two 
     registryFolder: join(cwd, 'tool-registry'),
   });
   expect(refusal('')).toMatch(/^Both .* exist/);
+});
+
+it('takes a dollar sign or a route as text wherever no slip is likely', () => {
+  const keys = [
+    { name: '$A', key: '$2b$10$abc', context: { key: '$A' } },
+    { name: 'b', key: ref('B') },
+  ];
+  const config = configFrom({ keys, services: { a: { url: 'http://127.0.0.1:1/messages' } } }, { B: '$ecret' });
+  expect(config.keys).toEqual([keys[0], { name: 'b', key: '$ecret' }]);
+});
+
+it('ignores the CALLGATE_PORT that Kubernetes sets', () => {
+  expect(configFrom({}, { CALLGATE_PORT: 'tcp://10.0.0.1:80' }).port).toBe(8080);
+});
+
+it('lists the same variables as the manual', () => {
+  const table = manual.match(/^\| `CALLGATE_[^|]*/gm)?.join();
+  expect(table?.match(/CALLGATE_\w+/g)).toEqual(Object.keys(VARIABLES));
+});
+
+it.each(['callgate.YML', 'Callgate.yaml', 'CALLGATE.YAML'])('reads %s', (name) => {
+  writeFileSync(join(cwd, name), 'keys: [{name: a, key: b}]');
+  expect(loadConfig({}, cwd)).toMatchObject({ file: join(cwd, name), keys: [{ name: 'a' }] });
+});
+
+it.each([
+  'callgate.json',
+  'Callgate.yaml.txt',
+  'callgate.yaml.yml',
+  'callgate.ymal',
+  'callgate.yaml ',
+  '.callgate.yaml',
+  'callgate.config.yaml',
+  'calgate.yaml',
+])('refuses to start beside %j, unless a file is named', (name) => {
+  writeFileSync(join(cwd, name), '{"keys":[{"name":"a","key":"b"}]}');
+  expect(() => loadConfig({}, cwd)).toThrow(`${join(cwd, name)} looks like a config file`);
+  expect(load('', { CALLGATE_CONFIG: 'callgate.yaml' }).keys).toEqual([]);
+});
+
+it('passes over examples, backups, empty files and folders', () => {
+  const endings = ['.example.yaml', '.yaml.example', '.prod.yaml', '.yaml~', '.yaml.bak', '.log', '.service', ''];
+  const others = ['.callgate.yaml.swp', '#callgate.yaml#', '.#callgate.yaml', '._callgate.yaml', 'calldata.json'];
+  for (const name of [...endings.map((ending) => `callgate${ending}`), ...others]) writeFileSync(join(cwd, name), 'a');
+  writeFileSync(join(cwd, 'callgate.json'), '');
+  mkdirSync(join(cwd, 'callgate.txt'));
+  expect(loadConfig({}, cwd).file).toBeUndefined();
 });

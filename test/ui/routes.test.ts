@@ -18,7 +18,7 @@ async function open(changes = {}, config = {}) {
 describe('/ui', () => {
   it('serves the built files, and no others, under a strict policy', async () => {
     const { gateway } = await open();
-    for (const path of ['/ui', '/ui/', '/ui/main.js', '/ui/main.css']) {
+    for (const path of ['/', '/ui', '/ui/', '/ui/main.js', '/ui/main.css']) {
       const { status, headers } = await fetch(gateway.url + path);
       expect([path, status]).toEqual([path, 200]);
       expect(headers.get('content-security-policy')).toMatch(

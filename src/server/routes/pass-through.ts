@@ -11,6 +11,7 @@ import type { Upstream } from '../../outbound/upstream.ts';
 import type { App } from '../app-type.ts';
 import { acceptAnyBody } from '../body-parsers.ts';
 import { ClientConnection } from '../client-connection.ts';
+import { pathSlip } from '../path-slip.ts';
 import { queryOf } from '../query.ts';
 
 interface Dependencies {
@@ -72,7 +73,8 @@ function admit(request: FastifyRequest): { route: PassThrough; path: string } {
   }
   if (!route) {
     const cure = 'Use /v1/chat/completions, /v1/responses or /v1/messages, or call the provider directly.';
-    throw new GateError('unsupported_route', `${asked} is not passed on: it might return an unchecked call. ${cure}`);
+    const refusal = `${asked} is not passed on: it might return an unchecked call. ${cure}`;
+    throw new GateError('unsupported_route', pathSlip(request.method, fullPath) ?? refusal);
   }
   if (route.account && request.caller.key !== undefined) {
     const cure = 'Call the provider directly, with a provider key of your own.';

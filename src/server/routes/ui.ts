@@ -19,6 +19,7 @@ export function uiRoutes(app: App, root: string): void {
   app.register(async (scope) => {
     await scope.register(fastifyStatic, { root, serve: false });
     const options = { config: { access: 'public' }, schema: { hide: true } } as const;
+    scope.get('/', options, (_request, reply) => reply.redirect('ui'));
     scope.get('/ui', options, (_request, reply) => reply.headers(HEADERS).sendFile('index.html'));
     scope.get('/ui/', options, (_request, reply) => reply.redirect('../ui'));
     scope.get<{ Params: { file: string } }>('/ui/:file(^[\\w-]+\\.\\w+$)', options, ({ params }, reply) =>
