@@ -25,6 +25,7 @@ type Offer = (candidate: number) => void;
 type Method = (operands: Operands, offer: Offer) => void;
 
 const SMALL_COUNTS = [2, 3, 4, 5, 6];
+const LARGEST_SQUARED = 100;
 const LONGEST_SUBSET = 10;
 const LONGEST_SIGNED_SUBSET = 8;
 /** How far an amount's neighbours reach, in whole units or in its last digit if that is coarser. */
@@ -78,8 +79,7 @@ const METHODS: readonly Method[] = [
   ({ stated }, offer) => subsets(stated.slice(-LONGEST_SIGNED_SUBSET), [1, -1], offer),
   ({ declared }, offer) => pairs(declared(), declared(), offer),
   ({ declared }, offer) => subsets(declared().slice(0, LONGEST_SIGNED_SUBSET), [1, -1], offer),
-  ({ stated, declared }, offer) =>
-    [...stated, ...declared()].forEach(times(declared().slice(0, LONGEST_SUBSET), offer)),
+  ({ stated, declared }, offer) => products([...stated, ...declared()], declared().slice(0, LONGEST_SUBSET), offer),
 ];
 
 /**
@@ -123,6 +123,14 @@ function times(counts: readonly number[], offer: Offer): Offer {
   return (value) => {
     for (const count of counts) offer(value * count);
   };
+}
+
+/** A figure is multiplied by its equal only if one of them could be a quantity. */
+function products(values: readonly number[], factors: readonly number[], offer: Offer): void {
+  for (const value of values) {
+    const mayBeQuantity = Number.isInteger(value) && value <= LARGEST_SQUARED;
+    for (const factor of factors) if (factor !== value || mayBeQuantity) offer(value * factor);
+  }
 }
 
 function scale(value: number, counts: readonly number[], percentages: readonly number[], offer: Offer): void {

@@ -2,6 +2,7 @@ import type { ToolDefinition } from '../core/tool.ts';
 import type { JsonNode } from '../json/node.ts';
 import { amountsIn } from './money.ts';
 import { numbersIn } from './numbers.ts';
+import { plainText } from './plain-text.ts';
 import { pointerTo, type Selected, scalarsIn, select } from './select.ts';
 
 /** A number that a tool's `answer.amounts` names. */
@@ -93,7 +94,8 @@ function moneyIn(node: JsonNode): number[] {
   return values.filter(Number.isFinite);
 }
 
-export function moneyInProse(text: string): number[] {
+export function moneyInProse(original: string): number[] {
+  const text = plainText(original);
   if (!/\d/.test(text)) return [];
   const values: number[] = [];
   let rest = '';

@@ -3,7 +3,7 @@ import type { ToolDefinition } from '../core/tool.ts';
 import { Patch } from '../json/patch.ts';
 import { hasFailed, resultValue } from '../schema/expression/results.ts';
 import type { Schemas } from '../schema/schemas.ts';
-import { parseJson, select } from './select.ts';
+import { embeddedIn, mayEmbed, parseJson, select } from './select.ts';
 
 export interface JudgedResult {
   /** What the model is shown. */
@@ -19,6 +19,9 @@ const DRIFTED = "The result is withheld, because it does not match the tool's re
 const WITHHELD = 'The result is withheld, because its private fields could not be removed. Do not guess what it said.';
 /** Ends a result that passed before it lost fields which its checks may need. As white space, it keeps JSON valid. */
 const PASSED = '\n\t \n';
+
+/** The start of a pointer's key that is no index and no wildcard. */
+const NAMED_KEY = /\/[^\d*]/g;
 
 /** Every result that fails by the default signs matches this, so the others need no parsing. */
 const MAY_HAVE_FAILED = /^[\s"]*(?:[eE][rR]{2}|\\)|"error"|"success"\s*:\s*f|\\u00[67]/;
@@ -94,5 +97,16 @@ function withoutFields(text: string, pointers: readonly string[]): string {
     if (parent.node.kind === 'array') patch.replace(node, 'null');
     else patch.remove(parent.node, node);
   }
-  return patch.empty ? text : patch.text();
+  const shown = patch.empty ? text : patch.text();
+  return hidesInString(shown, pointers) ? WITHHELD : shown;
+}
+
+/** A pointer may start at JSON inside a string, or lead into it. */
+function hidesInString(json: string, pointers: readonly string[]): boolean {
+  const root = mayEmbed(json) ? parseJson(json) : undefined;
+  if (!root) return false;
+  const tails = pointers.flatMap((pointer) =>
+    [...pointer.matchAll(NAMED_KEY)].map(({ index }) => pointer.slice(index)),
+  );
+  return embeddedIn(root).some((inner) => [...pointers, ...tails].some((tail) => select(inner, tail).length > 0));
 }

@@ -1,3 +1,6 @@
+import { Decimal } from 'decimal.js';
+import { SCALE, worthsOf } from './scales.ts';
+
 /** Digits with the separators of any usual notation: 1,320.56, 1.320,56, 1 320.56, 1'320.56, 1,32,000 and .99. */
 export const NUMBER: string = [
   String.raw`[1-9]\d{0,2}(?:(?:,\d\d){0,4}(?:,\d{3}){1,9}(?:\.\d+)?`,
@@ -14,6 +17,8 @@ const STANDALONE = new RegExp(
   'g',
 );
 
+const SCALE_AFTER = new RegExp(SCALE, 'uy');
+
 /** What a written number can mean, as plain decimals, likeliest first. Only the form 1.320 has two readings. */
 export function readings(written: string): string[] {
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(written)) return [written, written.replace('.', '')];
@@ -24,12 +29,16 @@ export function readings(written: string): string[] {
   return [`${written.slice(0, point).replace(/\D/g, '') || '0'}.${written.slice(point + 1)}`];
 }
 
-/** Every reading of every number that stands alone in a text. */
+/** Every reading of every number that stands alone in a text. 1.5k is both 1.5 and 1500. */
 export function numbersIn(text: string): string[] {
   const numbers: string[] = [];
   for (const match of text.matchAll(STANDALONE)) {
     const sign = text[match.index - 1] === '-' ? '-' : '';
-    for (const reading of readings(match[1] as string)) numbers.push(sign + reading);
+    const scale = matchAt(SCALE_AFTER, text, match.index + match[0].length)?.[0];
+    for (const reading of readings(match[1] as string)) {
+      numbers.push(sign + reading);
+      if (scale) numbers.push(...worthsOf(scale).map((worth) => sign + Decimal.mul(reading, worth).toFixed()));
+    }
   }
   return numbers;
 }

@@ -51,8 +51,10 @@ export class PastResult extends Source implements Origin {
 
   /** What the tool's `answer.amounts` names. A failure has none. */
   get figures(): readonly Figure[] {
-    if (!this.tool?.answer?.amounts || this.judged.failed) return [];
-    this.#figures ??= declaredFigures(this.json ?? JsonNode.parse(JSON.stringify(this.shown)), this.tool);
+    const { tool } = this;
+    if (!tool?.answer?.amounts || this.judged.failed) return [];
+    const documents = this.documents.length > 0 ? this.documents : [JsonNode.parse(JSON.stringify(this.shown))];
+    this.#figures ??= documents.flatMap((root) => declaredFigures(root, tool));
     return this.#figures;
   }
 

@@ -26,6 +26,20 @@ export function parseJson(text: string): JsonNode | undefined {
   }
 }
 
+export function mayEmbed(json: string): boolean {
+  return /\\(?:"|u0022)/.test(json);
+}
+
+/** JSON that is written inside the strings of other JSON, as in an MCP result or an HTTP body. */
+export function embeddedIn(root: JsonNode): JsonNode[] {
+  if (!mayEmbed(root.text())) return [];
+  return scalarsIn({ node: root, index: 0, depth: 0 }).flatMap(({ node }) => {
+    const text = node.string() ?? '';
+    const inner = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
+    return inner ? [inner, ...embeddedIn(inner)] : [];
+  });
+}
+
 /**
  * Every value that a pointer names, repeated keys included. `*` is every item or member. A name that meets an array
  * applies to each item, so that a forgotten `*` switches no protection off. Keys are compared after `fold`.

@@ -4,13 +4,14 @@ import { QUOTE } from '../json/scanner.ts';
 import { moneyInJson, moneyInProse } from './figures.ts';
 import { isRounding } from './money.ts';
 import { numbersIn } from './numbers.ts';
-import { isScalar, parseJson, select, valuesIn } from './select.ts';
+import { plainText } from './plain-text.ts';
+import { embeddedIn, isScalar, parseJson, select, valuesIn } from './select.ts';
 import { Digits, type Sought } from './traces.ts';
 
 /** A user, system or tool message, as far as the model sees it. Each view is worked out once, when it is needed. */
 export class Source {
   readonly #message: Message;
-  #parsed: { root: JsonNode | undefined } | undefined;
+  #documents: readonly JsonNode[] | undefined;
   #text: string | undefined;
   #digits: Digits | undefined;
   #numbers: readonly string[] | undefined;
@@ -20,11 +21,16 @@ export class Source {
     this.#message = message;
   }
 
-  /** For searching. JSON is spelt out where an escape, or a list such as [10,20], would mislead. */
+  /**
+   * For searching. JSON is spelt out where an escape, or a list such as [10,20], would mislead. Text with other digits
+   * or look-alike punctuation is followed by its plain form.
+   */
   get text(): string {
     if (this.#text === undefined) {
-      const root = /\\|\d,\d/.test(this.shown) ? this.json : undefined;
-      this.#text = root ? spellOut(root) : this.shown;
+      const documents = /\\|\d,\d/.test(this.shown) ? this.documents : [];
+      const spelt = documents.length > 0 ? documents.map(spellOut).join(' | ') : this.shown;
+      const plain = plainText(spelt).normalize();
+      this.#text = plain === spelt ? spelt : `${spelt} | ${plain}`;
     }
     return this.#text;
   }
@@ -42,12 +48,12 @@ export class Source {
   /** Whether it holds this amount, or a figure that rounds to it. */
   states(amount: Sought): boolean {
     if (!this.mayState(amount)) return false;
-    this.#money ??= this.json ? moneyInJson(this.json) : moneyInProse(this.shown);
+    this.#money ??= this.documents.length > 0 ? this.documents.flatMap(moneyInJson) : moneyInProse(this.shown);
     return this.#money.some((value) => isRounding(amount, value));
   }
 
   protected mayState(amount: Sought): boolean {
-    this.#digits ??= new Digits(this.#sent().toString('latin1'));
+    this.#digits ??= new Digits(this.#sent().toString());
     return this.#digits.mayState(amount);
   }
 
@@ -55,11 +61,15 @@ export class Source {
     return this.#message.text;
   }
 
-  protected get json(): JsonNode | undefined {
-    // Trimming also takes a byte order mark off.
-    const text = this.shown.trimStart();
-    this.#parsed ??= { root: /^["[{\d-]/.test(text) ? parseJson(text) : undefined };
-    return this.#parsed.root;
+  /** Its JSON, and any JSON inside that. None for prose. */
+  protected get documents(): readonly JsonNode[] {
+    if (!this.#documents) {
+      // Trimming also takes a byte order mark off.
+      const text = this.shown.trimStart();
+      const root = /^["[{\d-]/.test(text) ? parseJson(text) : undefined;
+      this.#documents = root ? [root, ...embeddedIn(root)] : [];
+    }
+    return this.#documents;
   }
 
   /** A list of parts is decoded, because it may hold megabytes of images beside its text. */

@@ -1,6 +1,8 @@
 // Rules a message out as the source of an amount by its digits alone, so that most are never decoded or parsed.
 // A mistake here could stop a true amount, but never pass a false one.
 import type { Reading } from './money.ts';
+import { plainText } from './plain-text.ts';
+import { hasScale } from './scales.ts';
 
 /** An amount, and digits of which a message that states it must show at least one run. */
 export interface Sought extends Reading {
@@ -9,14 +11,10 @@ export interface Sought extends Reading {
   readonly wholes: readonly string[];
 }
 
-/** What may move the decimal point: an exponent, a scale, or cents. As one pattern they take twice as long. */
-const SCALES = [
-  /\d(?:[eE][-+]?\d+|[kKmMBT]|[mb]n)(?![A-Za-z\d])/,
-  /housand|illion|[cC]ent(?![a-rt-z])|pence|inor/,
-  /¢/,
-];
+/** What may move the decimal point, besides a scale: an exponent, or cents. As one pattern they take twice as long. */
+const SHIFTS = [/\d[eE][-+]?\d+(?![A-Za-z\d])/, /[cC][eé]nt(?![b-hj-rt-z])|pence|inor/, /¢/, /\d€\d/];
 /** It may spell a digit or a scale. Each layer of JSON doubles its backslash. */
-const LATIN_ESCAPE = /\\{1,8}u00([\da-fA-F]{2})/g;
+const ESCAPE = /\\{1,8}u([\da-fA-F]{4})/g;
 /** Setting a text's digits apart costs as much as searching all of it this many times. */
 const SEARCHES_IN_FULL = 8;
 /** A figure that is rounded up starts like the step below. Whole numbers are common, so there the tenths count too. */
@@ -41,23 +39,23 @@ export class Digits {
   #runs: string | undefined;
 
   constructor(sent: string) {
-    this.#text = withLatinSpelt(sent);
-    this.#scaled = SCALES.some((scale) => scale.test(this.#text));
+    this.#text = plainText(withEscapesSpelt(sent));
+    this.#scaled = hasScale(this.#text) || SHIFTS.some((shift) => shift.test(this.#text));
   }
 
   mayState({ traces, wholes }: Sought): boolean {
     if (this.#scaled) return true;
     if (this.#searches++ < SEARCHES_IN_FULL && !wholes.some((whole) => this.#text.includes(whole))) return false;
-    this.#runs ??= `${this.#text.replace(/\\u[\da-fA-F]{4}/g, ' ')} `.replace(/\D+/g, ' ');
+    this.#runs ??= `${this.#text} `.replace(/\D+/g, ' ');
     const runs = this.#runs;
     return traces.some((trace) => runs.includes(trace));
   }
 }
 
-function withLatinSpelt(text: string): string {
-  // Far cheaper than the pattern, which stops at the backslash before every quote of a JSON result.
-  if (!/u00/.test(text)) return text;
-  return text.replace(LATIN_ESCAPE, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+function withEscapesSpelt(text: string): string {
+  // Cheaper than the pattern, which stops at the backslash before every quote of a JSON result.
+  if (!/\\u[\da-fA-F]{4}/.test(text)) return text;
+  return text.replace(ESCAPE, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
 /** However its thousands are grouped, a number's last three whole digits stand together, and then its fraction. */

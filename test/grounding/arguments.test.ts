@@ -29,6 +29,18 @@ test.each([
   ['null', 'nothing'],
   ['"101"', '7,101,Alice'],
   ['"4111111111111111"', 'card 4111 1111 1111 1111 12/28'],
+  ['"12345678"', '口座１２３４５６７８'],
+  ['"123456"', 'رقم ١٢٣٤٥٦'],
+  ['"ACC-123456"', 'ACC\u2011123456'],
+  ['"José"', 'Jose\u0301'],
+  [`"O'Brien"`, 'O’Brien'],
+  ['"+14155552671"', '+1 (415) 555-2671'],
+  ['"(415) 555-2671"', '415-555-2671'],
+  ['"12345"', 'Nr.12345'],
+  ['"ACC-99"', String.raw`{'note': 'to\nACC-99'}`],
+  ['"Müller"', JSON.stringify({ body: String.raw`{"name":"M\u00fcller"}` })],
+  ['1500', 'send $1.5k'],
+  ['2500000', '2,5 Millionen'],
 ])('%s is found in "%s"', (json, said) => expect(passes(json, user(said))).toBe(true));
 
 test.each([
@@ -51,6 +63,10 @@ test.each([
   ['20', 'on 2026-05-20'],
   ['123456', 'ACC-123456'],
   ['9007199254740992', 'account 9007199254740993'],
+  ['"123456"', 'account 00123456'],
+  ['"a_b@x.io"', 'a-b@x.io'],
+  ['"ab@x.io"', 'a_b@x.io'],
+  ['15000', 'send $1.5k'],
 ])('%s is not found in "%s"', (json, said) => expect(passes(json, user(said))).toBe(false));
 
 test('results are read as JSON: escapes, keys and tight lists', () => {

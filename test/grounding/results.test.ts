@@ -29,6 +29,15 @@ test.each(['cost: 777', '{"cost":777', JSON.stringify('{"cost":777}'), 'Error: c
   expect(judged.failed).toBe(text.startsWith('Error'));
 });
 
+test('a hidden field in JSON inside a string withholds the result', () => {
+  const inBody = tool({ answer: { hide: ['/body/cost'] } });
+  expect(judge(inBody, JSON.stringify({ body: '{"cost":777}' })).text).toContain('withheld');
+  expect(judge(hiding, JSON.stringify([{ type: 'text', text: '{"cost":777}' }])).text).toContain('withheld');
+  expect(judge(hiding, String.raw`{"a":"{\u0022cost\u0022:777}"}`).text).toContain('withheld');
+  const harmless = JSON.stringify({ body: '["a",{"total":1}]' });
+  expect(judge(hiding, harmless).text).toBe(harmless);
+});
+
 test('a result that breaks its schema is drift and a failure; an error is only a failure', () => {
   expect(judge(typed, '{"total":5}')).toEqual({ text: '{"total":5}', failed: false, drifted: false });
   expect(judge(typed, '{"sum":5}')).toEqual({ text: expect.stringMatching(/^Error\D+$/), failed: true, drifted: true });
