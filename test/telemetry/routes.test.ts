@@ -24,6 +24,7 @@ it('lists, filters and pages requests, and reads one as soon as it has ended', a
   });
   const found = async (query: string) => (await read(`/admin/requests?${query}`)).data.map(({ id }) => id);
   expect(await found('since=1h')).toEqual(Object.values(ids).reverse());
+  expect(await found('after=')).toHaveLength(4);
   expect(await found('until=2020-01-01T00:00:00+02:00')).toEqual([]);
   expect(await found('error=tool_call_invalid&tool=(unknown)')).toEqual([ids.refused]);
   expect(await found('tool=pay&field=/amount')).toEqual([ids.reprompted]);
@@ -41,6 +42,8 @@ it.each([
   ['/admin/requests?outcome=fine', 400],
   ['/admin/requests/follow?after=req_1', 400],
   ['/admin/stats?since=2026-13-01', 400],
+  ['/admin/stats?since=2026-02-31', 400],
+  ['/admin/changes?action=tool.retire', 400],
   ['/admin/requests/req_absent', 404],
 ])('refuses %s', async (path, status) => {
   const { gateway } = await startTraffic();

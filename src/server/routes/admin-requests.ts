@@ -97,7 +97,7 @@ export function adminRequestRoutes(app: App, telemetry: Telemetry): void {
       schema: {
         summary: 'List changes to tools and keys, and decisions on approvals, newest first',
         tags,
-        querystring: Type.Object(PageQuery),
+        querystring: Type.Object(PageQuery, NO_OTHER_FILTERS),
         response: { 200: Page(Change) },
       },
     },

@@ -29,6 +29,12 @@ function readTime(param: string, text: string | undefined): number | undefined {
   if (count) return Date.now() - Number(count) * (UNIT_MS[unit] as number);
   // A plus sign that was not escaped in the URL arrives as a space.
   const instant = text.replace(/ (?=\d\d:\d\d$)/, '+');
-  if (INSTANT.test(instant) && !Number.isNaN(Date.parse(instant))) return Date.parse(instant);
+  if (INSTANT.test(instant) && exists(instant)) return Date.parse(instant);
   throw new GateError('invalid_request', `${param} is not a time. Give ${FORMS}.`, { param });
+}
+
+/** `Date.parse` alone takes February 31 for a day in March. */
+function exists(instant: string): boolean {
+  const day = instant.slice(0, 10);
+  return !Number.isNaN(Date.parse(instant)) && new Date(day).toISOString().startsWith(day);
 }

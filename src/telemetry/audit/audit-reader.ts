@@ -35,7 +35,9 @@ export class AuditReader {
   }
 
   /** Newest first. A page ends early, with `more`, when the search has used its budget. */
-  async list(filter: Filter, { limit, after = PAST }: Paging): Promise<Found> {
+  async list(filter: Filter, paging: Paging): Promise<Found> {
+    const { limit } = paging;
+    const after = paging.after || PAST;
     const kept = this.#kept(filter);
     const match = matcher(kept);
     const blocks = (await this.#blocks(kept)).filter(({ minId }) => minId < after);
