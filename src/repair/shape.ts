@@ -1,6 +1,9 @@
 import type { JsonSchema } from '../core/tool.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
 
+/** How TypeBox and others write the keys of a record. */
+const ANY_KEY = /^\^?(?:\.[*+]|\(\.[*+]\))\$?$/;
+
 /**
  * One way through a schema's unions: the subschemas that all hold at one place.
  * It reads only types, enums and keys, so what it refuses is surely invalid and what it admits may still be.
@@ -61,7 +64,11 @@ export class Shape {
 function childOf(part: JsonObject, key: string | number): unknown {
   if (typeof key === 'number') return list(part.prefixItems)[key] ?? part.items;
   if (isObject(part.properties) && Object.hasOwn(part.properties, key)) return part.properties[key];
-  return part.patternProperties === undefined ? part.additionalProperties : undefined;
+  if (!isObject(part.patternProperties)) return part.additionalProperties;
+  // No pattern is run here, so the key may be under any of them, or under none.
+  const matched = Object.keys(part.patternProperties).some((pattern) => ANY_KEY.test(pattern));
+  const unmatched = matched ? false : (part.additionalProperties ?? true);
+  return { anyOf: [...Object.values(part.patternProperties), unmatched] };
 }
 
 function typeOf(value: unknown): string {

@@ -1,6 +1,6 @@
 import type { JsonSchema } from '../core/tool.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
-import { resolveRef } from '../schema/navigate.ts';
+import { admitsNothing, resolveRef } from '../schema/navigate.ts';
 import type { Budget } from './budget.ts';
 import { list, Shape } from './shape.ts';
 
@@ -39,7 +39,7 @@ export class Shapes {
   }
 
   #unfold(schema: unknown, chain: number): Ways {
-    if (schema === false) return [];
+    if (admitsNothing(schema)) return [];
     if (!isObject(schema) || chain > MAX_CHAIN) return ANYTHING;
     const known = this.#ways.get(schema);
     if (known) return known;

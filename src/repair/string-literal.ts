@@ -40,6 +40,7 @@ const SIMPLE = /"[ !#-[\]-\uffff]*"(?!")/y;
 /** As likely a string of one quote mark, unescaped, as the start of a long one: `{"open": """, "close": """}`. */
 const LONE_QUOTE = /(?:"""|''')\s*[,:}\])]/y;
 
+const PYTHON_PREFIX = /[ru](?=["'])/y;
 const PYTHON_CODE_POINT = /\\(?:x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})/y;
 /** As likely another language's escape, a damaged `\u` or Markdown's `\_` and `\$5` as a backslash that was meant. */
 const DOUBTFUL_ESCAPE = /\\(?:x[\da-fA-F]{2}|U[\da-fA-F]{8}|u[\da-fA-F{]|[0_\r\n]|\$\d|$)/y;
@@ -51,9 +52,12 @@ export const BAD_BACKSLASH = 'a backslash that is part of the text must be doubl
 export function readString(scanner: Scanner): boolean {
   if (scanner.skip(SIMPLE)) return true;
   const { text } = scanner;
+  const prefix = scanner.peek(PYTHON_PREFIX);
+  if (prefix) scanner.rewrite(1, '', 'python_literal');
   const quotes = QUOTINGS.find(({ open }) => text.startsWith(open, scanner.at));
   if (!quotes) return false;
   if (scanner.peek(LONE_QUOTE)) scanner.fail('a quote inside a string must be escaped');
+  if (prefix === 'r') return readRawString(scanner, quotes);
   writeQuote(scanner, quotes.open);
   for (scanner.skip(quotes.plain); !text.startsWith(quotes.close, scanner.at); scanner.skip(quotes.plain)) {
     const char = text[scanner.at] ?? scanner.fail('the string is not closed');
@@ -64,6 +68,17 @@ export function readString(scanner: Scanner): boolean {
     else scanner.rewrite(1, escaped(char), 'quotes');
   }
   writeQuote(scanner, quotes.close);
+  return true;
+}
+
+/** Python's `r"\d+"`, in which a backslash is itself. */
+function readRawString(scanner: Scanner, { open, close }: Quoting): true {
+  const from = scanner.at + open.length;
+  const to = scanner.text.indexOf(close, from);
+  if (to < 0) scanner.fail('the string is not closed');
+  // Python would read on, but the writer of `r"C:\dir\"` meant to stop.
+  if (scanner.text[to - 1] === '\\') scanner.fail(BAD_BACKSLASH);
+  scanner.rewrite(to + close.length - scanner.at, JSON.stringify(scanner.text.slice(from, to)), 'python_literal');
   return true;
 }
 

@@ -3,7 +3,7 @@ import { JsonNode } from '../json/node.ts';
 import { parseStrict } from '../json/parse-strict.ts';
 import { type Literal, readLiteral } from './literal.ts';
 import { sameJson } from './repeats.ts';
-import { Scanner, Unreadable } from './scanner.ts';
+import { isDoubtfulComment, Scanner, Unreadable } from './scanner.ts';
 import { SPECIAL_TOKEN } from './special-tokens.ts';
 
 export interface Lenient {
@@ -59,6 +59,7 @@ function readCopies(text: string): Lenient | Unreadable {
   if (scanner.at < text.length) return new Unreadable('nothing may follow the value', scanner.at);
 
   const filled = copies.filter((copy) => !/^\{\s*\}$/.test(copy));
+  if (filled.length === 0 && scanner.repairs.has('comment')) return new Unreadable('JSON has no comments', 0);
   const [value = '{}', ...others] = filled;
   if (others.some((other) => !sameJson(JsonNode.parse(value), JsonNode.parse(other)))) {
     return new Unreadable('there are several different objects; send one call for each', 0);
@@ -82,8 +83,12 @@ export function readLenientValue(text: string, start: number): Literal | undefin
 function skipDebris(scanner: Scanner, debris: Debris): void {
   for (let count = 0; count < MAX_DEBRIS; count++) {
     scanner.skip(SPACE);
+    const from = scanner.at;
     const found = debris.find(([, pattern]) => scanner.skip(pattern));
-    if (!found) return;
+    if (!found || isDoubtfulComment(scanner.text.slice(from, scanner.at))) {
+      scanner.at = from;
+      return;
+    }
     scanner.repairs.add(found[0]);
   }
 }

@@ -4,15 +4,17 @@ import { decodeContainer } from './decode.ts';
 import { spellings } from './names.ts';
 import type { Layer } from './reading.ts';
 
-/** Only words that say nothing themselves: unwrapping `{"dry_run": {...}}` would turn a rehearsal into the act. */
-const WRAPPER_KEYS = [
-  ...['arguments', 'args', 'kwargs', 'parameters', 'params', 'properties'],
-  ...['input', 'inputs', 'tool_input', 'tool_args', 'action_input', 'function', 'payload', 'data'],
+export const ARGUMENT_KEYS: readonly string[] = [
+  ...['arguments', 'args', 'kwargs', 'parameters', 'params', 'input'],
+  ...['tool_input', 'tool_args', 'tool_arguments', 'function_args', 'action_input'],
 ];
+/** Only words that say nothing themselves: unwrapping `{"dry_run": {...}}` would turn a rehearsal into the act. */
+const WRAPPER_KEYS = [...ARGUMENT_KEYS, 'properties', 'inputs', 'function', 'payload', 'data'];
 export const NAME_KEYS: readonly string[] = [
   'name',
   'tool',
   'tool_name',
+  'toolName',
   'function',
   'function_name',
   'recipient_name',
@@ -50,7 +52,13 @@ function wrappedMember(object: JsonNode, { toolName, parameters }: Surroundings)
   // A label whose key is also a parameter may be that parameter's value, unless the wrapper brings its own.
   if (members.some((member) => isParameter(member) && !inner.get(member.key ?? ''))) return undefined;
   const key = inner.key ?? '';
+  // An echo of the schema holds descriptions of values, which an object parameter would accept.
+  if (key === 'properties' && inner.children().some(describesObject)) return undefined;
   return spellings(key, WRAPPER_KEYS).length > 0 || namesTool(key, toolName) ? inner : undefined;
+}
+
+function describesObject(node: JsonNode): boolean {
+  return node.get('type')?.string() === 'object';
 }
 
 /** A member of a call's envelope that only repeats what is known. */

@@ -88,13 +88,19 @@ function memberSchemas(schema: JsonObject, key: string): unknown[] {
   return found.length > 0 || additionalProperties === undefined ? found : [additionalProperties];
 }
 
+/** Zod writes `false` as `{"not": {}}`, and an optional value as a union with that. */
+export function admitsNothing(schema: unknown): boolean {
+  return schema === false || (isObject(schema) && isObject(schema.not) && Object.keys(schema.not).length === 0);
+}
+
 type Types = Set<string> | undefined;
 
 /** The JSON types that a value may have, or undefined for any. "number" includes the integers. */
 export function allowedTypes(root: JsonSchema, schema: JsonSchema): Types {
   const known = new Map<JsonObject, Types>();
   const typesOf = (current: unknown): Types => {
-    if (!isObject(current)) return current === false ? new Set() : undefined;
+    if (admitsNothing(current)) return new Set();
+    if (!isObject(current)) return undefined;
     if (known.has(current)) return known.get(current);
     known.set(current, undefined);
     const limits: Types[] = ((current.allOf ?? []) as unknown[]).map(typesOf);

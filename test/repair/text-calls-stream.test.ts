@@ -24,6 +24,7 @@ const sample = fc.record({ write: fc.constantFrom(...writers), host, count: fc.i
 const written = sample.map(({ write, host, count }) => write(host, count));
 const token = fc.constantFrom(
   ...new Set(writers.flatMap((write) => write('a', 1).split(/(<[^<>]*>|\W)/))),
+  ...['<tool_response>', '[END_TOOL_REQUEST]', '#'],
   ...['<think>', '</think>', '```', '~~~', '\n', '\n\n', '\n> ', '    ', 'Hello. ', '[TOOL_CALLS]', "'''", '/*', '//'],
 );
 const fragment = fc
@@ -35,6 +36,8 @@ const sizes = fc.array(fc.integer({ min: 1, max: 30 }), { minLength: 1, maxLengt
 it('reads back whatever was written', () => {
   fc.assert(
     fc.property(sample, ({ write, host, count }) => {
+      // Between tags, one line with a break on each side has two readings.
+      fc.pre(!/^\n.*\n *$/.test(host));
       const calls = findTextCalls(write(host, count), tools)?.calls;
       expect(calls?.map((call) => call.defect ?? JSON.parse(call.arguments))).toEqual([{ host, count }]);
     }),

@@ -67,6 +67,10 @@ it.each([
   ['[ping(), wire(to=1)]', ['ping{}', 'wire{"to":1}']],
   ['```python\n[get_time())]\n```', ['get_time{}']],
   [`<?xml ?>\n${CALL}\n<?xml ?>`, ['ping{"host":"a"}']],
+  ['ping(\n  host=r"\\n",  # where\n  count=2  # how often\n)', ['ping{"host":"\\\\n","count":2}']],
+  ['get_time({"zone":"UTC"})', ['get_time{"zone":"UTC"}']],
+  [`${HERMES}<|observation|>\n`, ['ping{"host":"a"}']],
+  ['<invoke name="ping"><parameter name="size">\nauto\n</parameter></invoke>', ['ping{"size":"auto"}']],
   ['GetTime()', ['GetTime{}']],
   ['ping(count=12345678901234567890)', ['ping{"count":12345678901234567890}']],
   ['ping(count=1, count=2)', ['ping{"count":1,"count":2}']],
@@ -131,6 +135,14 @@ it.each([
   '<tool_call>\nplease ping a\n</tool_call>',
   '<function=ping>{"host":"a"}, "count": 2}</function>',
   '[TOOL_CALLS]ping[ARGS]{"host":"a"}, "count": 2}',
+  '<invoke name="ping"><parameter name="host">\na\n</parameter></invoke>',
+  '<invoke name="ping"><parameter name="host"><![CDATA[a]]></parameter></invoke>',
+  '<invoke name="ping"><parameter name="host">a</parameter><param name="count">2</parameter></invoke>',
+  '[ping(# the host\n)]',
+  '<|tool_call>call:ping{/* the host */}<tool_call|>',
+  '<tool_call>{"name":"ping" /* the host */}</tool_call>',
+  '[ping(count=10 // n\n)]',
+  'ping({"host":"a"})',
   '[ping("a")]',
   '[ping(count=1+1)]',
   '[ping(host="a", # ...\n)]',
@@ -154,6 +166,12 @@ it('drops no key of the envelope that may be an argument', () => {
   expect(read('{"name":"list","id":7}')).toEqual({ ...PING, name: 'list', arguments: '{}' });
 });
 
+it('lets no value swallow the next call', () => {
+  expect(summary('<function=ping><parameter=host>a</function><function=get_time></parameter></function>')).toContain(
+    'defect',
+  );
+});
+
 it('refuses a model that loops', () => {
   expect(summary('ping()'.repeat(1024))).toHaveLength(1024);
   expect(summary('ping()'.repeat(1025))).toEqual(['defect']);
@@ -173,6 +191,11 @@ it.each([
   'ping',
   'ping is a tool',
   'ping(host)',
+  'ping(# the host\n)',
+  'Action: ping\nAction Input: the host',
+  '```js\nget_time({})\n```',
+  `<tool_response>${CALL}`,
+  `${HERMES}<tool_response>${CALL}`,
   'ping(host="a").wait()',
   '[ping](https://example.com)',
   '{"name":"ping"}',

@@ -31,6 +31,10 @@ describe('one value', () => {
     [JSON.stringify(JSON.stringify('[1]')), listOf(integer), '[1]'],
     ['["1",2]', { type: 'array', prefixItems: [integer, string] }, '[1,"2"]'],
     ['{"a":"1"}', { type: 'object', additionalProperties: integer }, '{"a":1}'],
+    ['{"a":"1"}', { patternProperties: { '^(.*)$': integer } }, '{"a":1}'],
+    ['{"a":"1"}', { patternProperties: { '^a': integer }, additionalProperties: false }, '{"a":1}'],
+    ['{"a":"1","b":"2"}', { properties: { b: integer }, patternProperties: { '^x': integer } }, '{"a":"1","b":2}'],
+    ['"5"', { anyOf: [{ not: {} }, integer] }, '5'],
     ['"Slow Fire"', oneOf('off', 'slow_fire'), '"slow_fire"'],
     ['"utf8"', oneOf('utf-8', 'ascii'), '"utf-8"'],
     ['"a+"', oneOf('A+', 'A-', 'A'), '"A+"'],
@@ -85,6 +89,7 @@ describe('members', () => {
     ['{"kiln_id":"k","extra":null}', kiln, undefined],
     ['{"kiln_id":"k","dry_run":"null"}', kiln, undefined],
     ['{"kiln_id":"k","__proto__":{}}', kiln, undefined],
+    ['{"type":"object","properties":{"a":{"type":"object"}}}', closed({ a: { type: 'object' } }), undefined],
     ['{"_id":"k"}', closed({ id: string }), undefined],
     ['{"Constructor":"1"}', closed({ constructor: integer }), '{"constructor":1}'],
   ])('%s', (text, schema, expected) => {

@@ -43,6 +43,10 @@ export class Cursor {
     return false;
   }
 
+  eatAny(literals: readonly string[]): boolean {
+    return literals.some((literal) => this.eat(literal));
+  }
+
   /** Takes a run of characters. `pattern` is sticky, and matches every prefix of what it matches. */
   take(pattern: RegExp): string {
     const run = this.look(pattern);

@@ -48,6 +48,11 @@ export function skipGap(cursor: Cursor): string {
   return cursor.peek();
 }
 
+/** Just inside a bracket: whether a comment stands in place of the values. Moves past the gap. */
+export function holdsOnlyComment(cursor: Cursor, close: string): boolean {
+  return cursor.skipSpace() !== close && skipGap(cursor) === close;
+}
+
 /** False when the end of the text, or a marker, comes first. */
 function skip(cursor: Cursor, group: boolean): boolean {
   for (let depth = 0; ; ) {

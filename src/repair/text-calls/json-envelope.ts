@@ -1,10 +1,12 @@
-import { NAME_KEYS } from '../wrappers.ts';
+import { ARGUMENT_KEYS, NAME_KEYS } from '../wrappers.ts';
 import { skipGap, takeString, takeValue } from './extent.ts';
 import { declares, literalOf } from './members.ts';
 import { type Reading, UNREADABLE } from './reading.ts';
 
-const ARGUMENT_KEYS = ['arguments', 'parameters', 'args', 'input', 'params', 'tool_input', 'action_input'];
-const WRAPPER_KEYS = ['function', 'function_call', 'functionCall', 'tool_call', 'tool_calls', 'tool_uses'];
+const WRAPPER_KEYS = [
+  ...['function', 'function_call', 'function_calls', 'functionCall'],
+  ...['tool_call', 'tool_calls', 'tool_use', 'tool_uses'],
+];
 const ID_KEYS = ['id', 'call_id', 'tool_call_id', 'index'];
 /** Keys that say nothing, as long as they have one of these values. */
 const IDLE_VALUES = new Map([
@@ -14,6 +16,7 @@ const IDLE_VALUES = new Map([
 ]);
 const KEYS = [...NAME_KEYS, ...ARGUMENT_KEYS, ...WRAPPER_KEYS, ...ID_KEYS, ...IDLE_VALUES.keys()];
 const KEY = /\w{0,20}/y;
+const COMMENT = /#|\/[/*]/;
 const MAX_DEPTH = 4;
 
 /**
@@ -23,6 +26,7 @@ const MAX_DEPTH = 4;
 export function readEnvelope(reading: Reading, depth = 0): boolean {
   if (depth > MAX_DEPTH || !reading.eat('{')) return false;
   if (reading.inside) reading.begun ??= '';
+  const from = reading.at;
   const before = reading.calls.length;
   let named = false;
   let wraps = false;
@@ -58,10 +62,12 @@ export function readEnvelope(reading: Reading, depth = 0): boolean {
   }
   // Without a marker, `{"name": "ping"}` may well answer a question about tools.
   if (!named || (text === undefined && !reading.marked)) return false;
+  const source = reading.text.slice(from, reading.at);
   return reading.finish((tool) => {
     if (text !== undefined) return { arguments: stringOf(text) ?? text };
     // In `{"name": "cancel_orders", "id": 7}` the id may be the call's, or its one argument.
-    const doubtful = idle.some((key) => declares(tool?.schema(), key));
+    // A comment may stand in place of the arguments.
+    const doubtful = COMMENT.test(source) || idle.some((key) => declares(tool?.schema(), key));
     return doubtful ? { arguments: '{}', defect: UNREADABLE } : { arguments: '{}' };
   });
 }

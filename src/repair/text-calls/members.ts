@@ -1,4 +1,5 @@
-import { isObject } from '../../core/values.ts';
+import type { JsonSchema } from '../../core/tool.ts';
+import { isObject, type JsonObject } from '../../core/values.ts';
 import { allowedTypes, branches, childSchemas } from '../../schema/navigate.ts';
 import type { Schema } from '../../schema/schemas.ts';
 import { readLenientValue } from '../syntax.ts';
@@ -12,7 +13,9 @@ export interface Member {
   readonly form: 'string' | 'literal' | 'untyped';
 }
 
-const AMBIGUOUS = 'The call was written as text, in which a value could be either a string or another type.';
+const AMBIGUOUS = 'The call was written as text, in which a value could be read in more than one way.';
+/** Line breaks around a single line, or CDATA marks, may be the value's own or only the model's layout. */
+const LAID_OUT = /^(?:\r?\n([^\n]*)\n[ \t]*|<!\[CDATA\[(.*)\]\]>)$/s;
 const TYPES: Readonly<Record<string, readonly string[]>> = {
   '{': ['object'],
   '[': ['array'],
@@ -26,13 +29,16 @@ const TYPES: Readonly<Record<string, readonly string[]>> = {
 export function joinMembers(members: readonly Member[], tool: Tool | undefined): Arguments {
   const readings = members.map((member) => readingsOf(member, tool));
   if (readings.some((values) => values.length === 0)) return { arguments: '{}', defect: UNREADABLE };
-  const join = (pick: 0 | -1): string =>
-    `{${members.map(({ key }, index) => `${JSON.stringify(key)}:${readings[index]?.at(pick)}`).join(',')}}`;
+  const join = (pick: number): string => {
+    const values = readings.map((options) => options[pick] ?? options[0]);
+    return `{${members.map(({ key }, index) => `${JSON.stringify(key)}:${values[index]}`).join(',')}}`;
+  };
 
-  const open = readings.filter((values) => values.length > 1).length;
-  if (open === 0) return { arguments: join(0) };
+  const [open, ...moreOpen] = readings.filter((values) => values.length > 1);
+  if (open === undefined) return { arguments: join(0) };
   // Where types alone leave two readings, an enum or a pattern may still rule one out.
-  const [only, ...others] = open === 1 ? [join(0), join(-1)].filter((text) => tool?.schema()?.accepts(text)) : [];
+  const candidates = moreOpen.length === 0 ? open.map((_, pick) => join(pick)) : [];
+  const [only, ...others] = candidates.filter((text) => tool?.schema()?.accepts(text));
   return only !== undefined && others.length === 0 ? { arguments: only } : { arguments: join(0), defect: AMBIGUOUS };
 }
 
@@ -44,22 +50,38 @@ export function literalOf(text: string): string | undefined {
 }
 
 export function declares(schema: Schema | undefined, key: string): boolean {
+  return schema !== undefined && propertiesOf(schema).some((properties) => Object.hasOwn(properties, key));
+}
+
+/** Whether some parameter may be an object. */
+export function takesObject(schema: Schema | undefined): boolean {
   if (schema === undefined) return false;
-  const root = schema.normalized;
-  return branches(root, root).some(({ properties }) => isObject(properties) && Object.hasOwn(properties, key));
+  const parameters = propertiesOf(schema).flatMap((properties) => Object.values(properties) as JsonSchema[]);
+  return allowedTypes(schema.normalized, { anyOf: parameters })?.has('object') ?? true;
+}
+
+function propertiesOf({ normalized: root }: Schema): JsonObject[] {
+  return branches(root, root)
+    .map(({ properties }) => properties)
+    .filter(isObject);
 }
 
 function readingsOf({ key, text, form }: Member, tool: Tool | undefined): string[] {
-  const literal = form === 'string' ? undefined : literalOf(text);
-  if (form === 'literal') return literal === undefined ? [] : [literal];
   const string = JSON.stringify(text);
+  if (form === 'string') return [string];
+  const literal = literalOf(text);
+  if (form === 'literal') return literal === undefined ? [] : [literal];
   // A call to an unknown tool is refused for that, whatever its values are.
-  if (literal === undefined || tool === undefined) return [string];
+  if (tool === undefined) return [string];
+  const [, line, data] = LAID_OUT.exec(text) ?? [];
+  const inner = line?.trim() ?? data;
+  const strings = inner === undefined ? [string] : [string, JSON.stringify(inner)];
+  if (literal === undefined) return strings;
   const schema = tool.schema();
   const types = schema && typesOf(key, schema);
   if (types !== undefined && !types.has('string')) return [literal];
   const fits = (TYPES[literal.charAt(0)] ?? ['number', 'integer']).some((type) => types?.has(type) ?? true);
-  return fits ? [string, literal] : [string];
+  return fits ? [...strings, literal] : strings;
 }
 
 function typesOf(key: string, { normalized: root }: Schema): Set<string> | undefined {

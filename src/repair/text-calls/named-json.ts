@@ -1,10 +1,14 @@
 // Formats that name the tool, and then give its arguments as one object.
-import { GEMMA_QUOTES, skipGap, takeGroup, takeValue } from './extent.ts';
+import { GEMMA_QUOTES, holdsOnlyComment, skipGap, takeGroup, takeValue } from './extent.ts';
 import { declares, joinMembers, type Member } from './members.ts';
 import { type Reading, UNREADABLE } from './reading.ts';
-import { BOUNDARIES } from './tags.ts';
+import { BOUNDARIES, UNCLOSED_TAG } from './tags.ts';
 
 const SEPARATORS = ['tool_sep', 'tool_call_argument_begin'];
+const LABELS = [
+  ['Action:', 'Action Input:'],
+  ['✿FUNCTION✿:', '✿ARGS✿:'],
+] as const;
 const HARMONY_TAGS = ['start', 'channel', 'constrain'];
 const HARMONY_WORDS = ['assistant', 'commentary', 'analysis'];
 /** `<|start|>assistant to=ping<|channel|>commentary <|constrain|>json<|message|>` is the longest header. */
@@ -28,6 +32,30 @@ export function readNamedJson(reading: Reading): boolean {
   return reading.begin(name) && readJsonArguments(reading);
 }
 
+/** `Action: ping` on one line, and `Action Input: {...}` on the next. */
+export function readLabelled(reading: Reading): boolean {
+  const labels = LABELS.find(([first]) => reading.eat(first));
+  if (labels === undefined) return false;
+  reading.skipSpace();
+  const name = reading.name();
+  reading.skipSpace();
+  if (name === undefined || !reading.eat(labels[1]) || reading.skipSpace() !== '{') return false;
+  return reading.begin(name) && readJsonArguments(reading);
+}
+
+/** `<function=ping{...}</function>`, with the tag's own `>` left out or put after the object. */
+export function readUnclosedTag(reading: Reading): boolean {
+  if (!reading.eat(UNCLOSED_TAG)) return false;
+  reading.mark();
+  const name = reading.name();
+  reading.eatAny([',', '=', '(']);
+  if (name === undefined || reading.skipSpace() !== '{') return false;
+  if (!reading.begin(name) || !readJsonArguments(reading)) return false;
+  reading.eat(')');
+  reading.eat('>');
+  return true;
+}
+
 /** A header with the recipient before or after the channel, then the message. */
 export function readHarmony(reading: Reading): boolean {
   for (let parts = 0; parts < HARMONY_PARTS; parts++) {
@@ -42,7 +70,7 @@ export function readHarmony(reading: Reading): boolean {
       continue;
     }
     if (reading.tag(HARMONY_TAGS)) reading.mark();
-    else if (!HARMONY_WORDS.some((word) => reading.eat(word))) return false;
+    else if (!reading.eatAny(HARMONY_WORDS)) return false;
   }
   return false;
 }
@@ -50,7 +78,7 @@ export function readHarmony(reading: Reading): boolean {
 /** `call:ping{host:<|"|>a<|"|>}` */
 export function readGemma(reading: Reading): boolean {
   const name = reading.eat('call:') ? reading.name() : undefined;
-  if (name === undefined || !reading.eat('{') || !reading.begin(name)) return false;
+  if (name === undefined || !reading.eat('{') || !reading.begin(name) || holdsOnlyComment(reading, '}')) return false;
   const written: [key: string, value: string][] = [];
   while (skipGap(reading) !== '}') {
     const quote = [...GEMMA_QUOTES, '"'].find((candidate) => reading.eat(candidate)) ?? '';

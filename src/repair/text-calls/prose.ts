@@ -1,7 +1,7 @@
 import type { Call } from '../../core/turn.ts';
 import { Cursor } from './cursor.ts';
 import { type Place, readStretch } from './stretch.ts';
-import { STARTS } from './tags.ts';
+import { BRACKETED_OPENERS, STARTS, UNCLOSED_TAG } from './tags.ts';
 import type { TextCallTools } from './tools.ts';
 
 export interface TextCalls {
@@ -15,6 +15,7 @@ export interface TextCalls {
 const NOTABLE = /[\n`<[]/g;
 const THINK = ['think', 'thinking', '/think', '/thinking'];
 const NOTABLE_TAGS = [...STARTS, ...THINK];
+const LITERAL_STARTS = [...BRACKETED_OPENERS, UNCLOSED_TAG];
 const CODE_INDENT = 4;
 const MIXED = 'Calls were written as text, with prose between them.';
 
@@ -120,7 +121,7 @@ export class ProseWalker {
       if (!this.#thinking) this.#endThought();
       return cursor.at;
     }
-    if (tag === undefined && (this.#thinking || !cursor.eat('[TOOL_CALLS]'))) {
+    if (tag === undefined && (this.#thinking || !cursor.eatAny(LITERAL_STARTS))) {
       return cursor.sawEnd && !last ? undefined : at + 1;
     }
     const next = this.#tryCalls(text, at, this.#indent >= 0 ? 'line' : 'sentence', last);

@@ -11,6 +11,8 @@ export interface Tool {
   schema(): Schema | undefined;
 }
 
+export type ReadArguments = (tool: Tool | undefined) => Arguments;
+
 export const UNREADABLE = 'The call was written as text, and its arguments could not be read.';
 
 const NAME = /\w[\w.-]{0,255}/y;
@@ -24,7 +26,7 @@ export class Reading extends Cursor {
   marked = false;
   /** The text since the last opening marker is not closed, so any name may stand here. */
   inside = false;
-  /** In a Python fence, where a plain `ping(host="a")` is code that the user asked for. */
+  /** In a Python or JavaScript fence, where a plain `ping(host="a")` is code that the user asked for. */
   code = false;
   /** The name, or empty until it comes, of a call that has plainly begun and has not ended. */
   begun: string | undefined;
@@ -49,7 +51,7 @@ export class Reading extends Cursor {
   }
 
   /** Ends the call that was begun. */
-  finish(read: (tool: Tool | undefined) => Arguments): true {
+  finish(read: ReadArguments): true {
     const name = this.begun ?? '';
     this.#lastName = name;
     this.calls.push(() => {

@@ -2,26 +2,38 @@ import type { Call } from '../../core/turn.ts';
 import { Cursor } from './cursor.ts';
 import { takeGroup } from './extent.ts';
 import { readEnvelope } from './json-envelope.ts';
-import { readGemma, readHarmony, readNamedJson } from './named-json.ts';
+import { readGemma, readHarmony, readLabelled, readNamedJson, readUnclosedTag } from './named-json.ts';
 import { readPythonCall } from './python-call.ts';
 import { Reading } from './reading.ts';
 import { readFunctionTag, readGlm } from './tagged.ts';
-import { BOUNDARIES, CLOSERS, FILLERS, OPENERS, PAIRED_OPENERS } from './tags.ts';
+import {
+  BOUNDARIES,
+  BRACKETED_CLOSERS,
+  BRACKETED_OPENERS,
+  CLOSERS,
+  FILLERS,
+  OPENERS,
+  PAIRED_OPENERS,
+  RESULT_OPENERS,
+} from './tags.ts';
 import type { TextCallTools } from './tools.ts';
 
 /** Each reads one call and returns true, or returns false. The marker tokens around a call are in tags.ts. */
 const FORMATS: readonly ((reading: Reading) => boolean)[] = [
   readEnvelope, // Hermes, Qwen, Llama 3, old Mistral, Granite, xLAM, OpenAI
+  readUnclosedTag, // Llama 3.1 and 3.3
   readFunctionTag, // Qwen3-Coder, Llama 3.1, DeepSeek V3.2 and V4, Anthropic
   readHarmony, // gpt-oss
   readGemma, // Gemma 4, FunctionGemma
+  readLabelled, // ReAct, Qwen-Agent
   readPythonCall, // Llama 3.2 and 4, Gemma 3, Gemini
   readNamedJson, // new Mistral, DeepSeek V3 and V3.1, Kimi K2, GLM-4
   readGlm, // GLM-4.5 and later
 ];
 
 const NATIVE_FENCES = ['tool_code', 'tool_call', 'tool_calls'];
-const FENCES = [...NATIVE_FENCES, 'json', 'jsonc', 'json5', 'xml', 'python', ''];
+const CODE_FENCES = ['python', 'py', 'javascript', 'js'];
+const FENCES = [...NATIVE_FENCES, ...CODE_FENCES, 'json', 'jsonc', 'json5', 'xml', ''];
 const LANGUAGE = /\w{0,16}/y;
 const BLANK_LINE_OR_TAG = /\n\s*?\n|</g;
 /** Past this the model is looping. */
@@ -82,6 +94,10 @@ class Stretch {
     while (reading.skipSpace() !== '') {
       if (reading.calls.length > MAX_CALLS) break;
       const from = reading.at;
+      if (reading.tag(RESULT_OPENERS)) {
+        if (reading.skipSpace() !== '') return this.#prose(from);
+        break;
+      }
       if (this.#readMarker() || this.#readFence() || this.#readPunctuation() || this.#readCall()) continue;
       if (reading.begun !== undefined) {
         if (reading.sawEnd) return this.#cut(from);
@@ -98,12 +114,12 @@ class Stretch {
 
   #readMarker(): boolean {
     const reading = this.#reading;
-    const opener = reading.eat('[TOOL_CALLS]') ? '' : reading.tag(OPENERS);
+    const opener = reading.eatAny(BRACKETED_OPENERS) ? '' : reading.tag(OPENERS);
     if (opener !== undefined) {
       reading.mark();
       this.#expecting = true;
       this.#paired = PAIRED_OPENERS.includes(opener);
-    } else if (reading.tag(CLOSERS)) {
+    } else if (reading.eatAny(BRACKETED_CLOSERS) || reading.tag(CLOSERS)) {
       reading.inside = false;
       this.#expecting = false;
       this.#paired = false;
@@ -123,8 +139,8 @@ class Stretch {
       return true;
     }
     const allowed = this.#place === 'reply' || this.#expecting ? FENCES : NATIVE_FENCES;
-    const start = reading.look(LANGUAGE);
-    const language = allowed.some((name) => name.startsWith(start)) ? reading.take(LANGUAGE) : start;
+    const start = reading.look(LANGUAGE).toLowerCase();
+    const language = allowed.some((name) => name.startsWith(start)) ? reading.take(LANGUAGE).toLowerCase() : start;
     if (!allowed.includes(language) || reading.peek() === '`') {
       reading.at = from;
       return false;
@@ -133,7 +149,7 @@ class Stretch {
       reading.mark();
       this.#expecting = true;
     }
-    reading.code = language === 'python' && !reading.marked;
+    reading.code = CODE_FENCES.includes(language) && !reading.marked;
     this.#fenced = true;
     this.#everFenced = true;
     return true;
@@ -141,6 +157,8 @@ class Stretch {
 
   #readPunctuation(): boolean {
     const reading = this.#reading;
+    // Phi-4 and FireFunction put this word before their list.
+    if (!this.#listed && reading.eat('functools[')) reading.at--;
     const next = reading.peek();
     const afterCall = reading.calls.length > 0 && !this.#expecting;
     if (next === '[' && !this.#listed) {

@@ -2,7 +2,7 @@
 import { joinMembers, type Member } from './members.ts';
 import { readJsonArguments } from './named-json.ts';
 import type { Reading } from './reading.ts';
-import { BOUNDARIES, CLOSERS } from './tags.ts';
+import { BOUNDARIES, CLOSERS, NAMING } from './tags.ts';
 
 interface Dialect {
   /** The tags that begin an argument. */
@@ -15,7 +15,7 @@ interface Dialect {
   readonly padded?: boolean;
 }
 
-const CALL_TAG = /^(?:function=|invoke name=)(["']?)([^\s"']+)\1\s*$/;
+const CALL_TAG = /^(?:function=|function name=|invoke name=)(["']?)([^\s"']+)\1\s*$/;
 const PARAMETER_TAG = /^parameter(?:=| name=)(["']?)([^"']+)\1(?: string="(true|false)")?\s*$/;
 const GLM_KEY = /[^<\n]*/y;
 
@@ -44,13 +44,13 @@ const GLM: Dialect = {
 
 /** `<function=ping>` or `<invoke name="ping">`, then parameter tags or one object. */
 export function readFunctionTag(reading: Reading): boolean {
-  const tag = reading.tag(['function=', 'invoke name=']);
+  const tag = reading.tag(NAMING);
   const name = CALL_TAG.exec(tag ?? '')?.[2];
   if (tag === undefined || name === undefined) return false;
   reading.mark();
   const next = reading.skipSpace();
   if (!['<', '{', ''].includes(next) || !reading.begin(name)) return false;
-  return next === '{' ? readJsonArguments(reading) : readTags(reading, tag.startsWith('function') ? QWEN : INVOKE);
+  return next === '{' ? readJsonArguments(reading) : readTags(reading, tag.startsWith('function=') ? QWEN : INVOKE);
 }
 
 /** `ping<arg_key>host</arg_key><arg_value>a</arg_value>` */
@@ -79,14 +79,16 @@ function readTags(reading: Reading, dialect: Dialect): boolean {
   return reading.peek() !== '' && reading.finish((tool) => joinMembers(members, tool));
 }
 
-/** Nothing in a value is escaped. One that holds the start of another argument has swallowed it, and has no reading. */
+/** Nothing in a value is escaped. One that holds the start of another argument or call has swallowed it. */
 function takeText(reading: Reading, { opens, closes }: Dialect): string | undefined {
   const from = reading.at;
-  while (reading.seekTag([closes, ...opens]) === closes) {
+  while (reading.seekTag([closes, ...opens, ...NAMING]) === closes) {
     const to = reading.at;
     reading.tag([closes]);
     reading.skipSpace();
     if (reading.peekTag(opens) || reading.peekTag(CLOSERS)) return reading.text.slice(from, to);
+    // A tag that is not known may be an argument too.
+    if (reading.peek() === '<') return undefined;
   }
   return undefined;
 }

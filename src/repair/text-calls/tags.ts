@@ -15,9 +15,18 @@ export const PAIRED_OPENERS: readonly string[] = [
   'start_function_call',
   'python_start',
   'tool_call_start',
+  'longcat_tool_call',
+  'START_ACTION',
+  'action_start',
 ];
 
-export const OPENERS: readonly string[] = [...PAIRED_OPENERS, 'python_tag', 'function_call'];
+export const OPENERS: readonly string[] = [...PAIRED_OPENERS, 'python_tag', 'function_call', 'functioncall'];
+
+export const UNCLOSED_TAG = '<function=';
+
+/** Markers that are no tags. */
+export const BRACKETED_OPENERS: readonly string[] = ['[TOOL_CALLS]', '[TOOL_CALL]', '[TOOL_REQUEST]'];
+export const BRACKETED_CLOSERS: readonly string[] = ['[/TOOL_CALLS]', '[/TOOL_CALL]', '[END_TOOL_REQUEST]'];
 
 export const CLOSERS: readonly string[] = [
   '/tool_call',
@@ -34,6 +43,10 @@ export const CLOSERS: readonly string[] = [
   'end_function_call',
   'python_end',
   'call',
+  '/functioncall',
+  '/longcat_tool_call',
+  'END_ACTION',
+  'action_end',
 ];
 
 /** Template tokens that leak around calls and say nothing. */
@@ -49,17 +62,25 @@ export const FILLERS: readonly string[] = [
   'end_of_text',
   'end_of_turn',
   'end_of_sentence',
-  'observation',
-  'tool_response',
-  'start_function_response',
   'end_header_id',
+  'END_OF_TURN_TOKEN',
+  'plugin',
+  'eos',
   '/s',
   '?xml?',
   '?xml ?',
+  // Too common in other markup to announce a call.
+  ...['tools', '/tools', 'tool', '/tool', 'json', '/json', 'function'],
 ];
 
+/** Each hands the turn to a tool. What follows one is a result, and never the model's own call. */
+export const RESULT_OPENERS: readonly string[] = ['observation', 'tool_response', 'start_function_response'];
+
+/** Each names the tool that is called. */
+export const NAMING: readonly string[] = ['function=', 'function name=', 'invoke name='];
+
 /** The tags at which native markup can begin. */
-export const STARTS: readonly string[] = [...OPENERS, 'function=', 'invoke name=', 'start', 'channel'];
+export const STARTS: readonly string[] = [...OPENERS, ...NAMING, 'start', 'channel'];
 
 export const BOUNDARIES: readonly string[] = [...STARTS, ...CLOSERS];
 
