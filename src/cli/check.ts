@@ -6,7 +6,7 @@ import { readOpenApi } from '../registry/import/openapi.ts';
 import { toTools } from '../registry/import/to-tools.ts';
 import { byName, governorOf, label, newestFirst, sameContent, type ToolVersion } from '../registry/tool-version.ts';
 import { misnumberedFiles } from '../registry/warnings.ts';
-import { toolsAtRef } from './git-tools.ts';
+import { type History, historyAt } from './git-tools.ts';
 import { counted, print, printable, printJson, progress } from './output.ts';
 import { loadTools, pathsOrRegistry, readProject } from './project.ts';
 import { readLocation } from './read-location.ts';
@@ -34,8 +34,8 @@ export async function check(paths: string[], options: CheckOptions): Promise<voi
   // A tool that could not be read would look removed, and its neighbours wrongly numbered.
   if (invalid.length === 0) {
     const reading = { limits: project.limits };
-    const earlier = base ? pathsOrRegistry(paths).flatMap((path) => toolsAtRef(path, base, reading)) : [];
-    reports.push(checkNumbers(tools, earlier, base));
+    const history = base ? historyAt(base, pathsOrRegistry(paths), reading) : { held: [], nearby: [] };
+    reports.push(checkNumbers(tools, history, base));
     if (against) reports.push(await checkDrift(tools, against, service, reading));
   }
 
@@ -48,9 +48,10 @@ export async function check(paths: string[], options: CheckOptions): Promise<voi
   print([...lines, summary].map(printable).join('\n'));
 }
 
-/** `earlier` holds the versions at the ref `base`, which apps may be using, whether or not their files remain. */
-function checkNumbers(tools: readonly ToolVersion[], earlier: readonly ToolVersion[], base?: string): Report {
-  const [now, then] = [byName(tools), byName(earlier)];
+/** Apps may be using the versions at the ref `base`, whether or not their files remain. */
+function checkNumbers(tools: readonly ToolVersion[], { held, nearby }: History, base?: string): Report {
+  const now = byName(tools);
+  const then = new Map([...byName(nearby), ...byName(held)]);
   const step = progress('Checked', now.size);
   const problems = [...now].flatMap(([name, versions]) => {
     step();
@@ -60,7 +61,7 @@ function checkNumbers(tools: readonly ToolVersion[], earlier: readonly ToolVersi
       : misnumberedFiles(versions);
   });
   const labels = new Set(tools.map(label));
-  const notes = earlier
+  const notes = held
     .filter((tool) => !labels.has(label(tool)))
     .map((tool) => {
       const effect = now.has(tool.definition.name) ? 'An app that pins it fails' : 'Its rules no longer apply';

@@ -20,12 +20,22 @@ export interface Project {
 /** Reads only what tool files depend on, since CI has none of the secrets that the rest of callgate.yaml needs. */
 export function readProject(): Project {
   const file = findConfigFile(process.env, process.cwd());
-  const value = file && readDocument(file).value;
-  const { limits } = configFrom({ limits: valueAt(value, '/limits') }, process.env);
-  if (!file) return { limits };
+  if (!file) return { limits: configFrom({}, process.env).limits };
+  const { value } = readDocument(file);
+  const limits = limitsIn(file, valueAt(value, '/limits'));
   const services = valueAt(value, '/services');
   const entries = Object.entries(isObject(services) ? services : {});
   return { limits, services: new Map(entries.map(([name, service]) => [name, valueAt(service, '/url')])) };
+}
+
+function limitsIn(file: string, limits: unknown): Limits {
+  try {
+    return configFrom({ limits }, process.env).limits;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    // A value that is read apart from its file has lost its place.
+    throw new UsageError(error.message.replace(/^config:1/, () => file));
+  }
 }
 
 export function registryFolder(): string {

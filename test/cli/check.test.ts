@@ -12,6 +12,13 @@ const tool = (name: string, version: string, maximum: number, more = {}) => ({
   ...more,
 });
 
+function commitAll(cwd: string) {
+  const git = (...args: string[]) => execFileSync('git', args, { cwd, stdio: 'pipe' });
+  git('init');
+  git('add', '.');
+  git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Add tools');
+}
+
 test('names every invalid file with its line, and needs none of the secrets in callgate.yaml', async () => {
   const folder = workspace({
     'callgate.yaml': `services: { bank: { url: "\${BANK_URL}" } }`,
@@ -37,10 +44,7 @@ test.skipIf(!hasProgram('git'))('judges versions against a git ref', async () =>
   const folder = workspace(
     Object.fromEntries(names.map((name) => [file(name), tool(name.replace('é', 'e'), '1.0.0', 10)])),
   );
-  const git = (...args: string[]) => execFileSync('git', args, { cwd: folder.cwd, stdio: 'pipe' });
-  git('init');
-  git('add', '.');
-  git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Add tools');
+  commitAll(folder.cwd);
 
   folder.write(file('édited'), tool('edited', '1.0.0', 20));
   folder.write(file('narrowed'), tool('narrowed', '1.1.0', 5));
@@ -59,6 +63,25 @@ test.skipIf(!hasProgram('git'))('judges versions against a git ref', async () =>
     ],
     notes: expect.arrayContaining([expect.stringContaining('gone@1.0.0 was at HEAD and is gone')]),
   });
+});
+
+test.skipIf(!hasProgram('git'))("finds a tool's past in a folder that has moved, and beside a named file", async () => {
+  const folder = workspace({ 'old/a.json': tool('a', '1.0.0', 10), 'kept/b.json': tool('b', '1.0.0', 10) });
+  commitAll(folder.cwd);
+  rmSync(`${folder.cwd}/old`, { recursive: true });
+  folder.write('new/tools/a.json', tool('a', '1.0.0', 20));
+  folder.write('kept/b2.json', tool('b', '1.1.0', 5));
+
+  const { stdout } = await folder.run('check', 'new/tools', 'kept/b2.json', '--base', 'HEAD', '--json');
+  expect(JSON.parse(stdout)).toMatchObject({
+    problems: [expect.stringContaining('a@1.0.0 differs from HEAD'), expect.stringContaining('b@1.1.0 may reject')],
+    notes: [],
+  });
+});
+
+test('a bad limit is reported with the name of its file', async () => {
+  const { stderr } = await workspace({ 'callgate.yaml': 'limits: { schemaBytes: big }' }).run('check');
+  expect(stderr).toMatch(/callgate\.yaml: limits\.schemaBytes must be/);
 });
 
 test('fails on drift that would break a call, and only notes an API that accepts more', async () => {
