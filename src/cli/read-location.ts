@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { type Document, parseDocument, readDocument } from '../core/document.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { valueAt } from '../core/pointer.ts';
@@ -17,10 +18,10 @@ export async function readLocation(location: string): Promise<Document> {
   if (!url) return readDocument(location);
   // The query may hold a key.
   const label = url.origin + url.pathname;
-  let text: string;
+  let bytes: Buffer;
   try {
     const response = await fetch(url, { redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) });
-    text = await response.text();
+    bytes = Buffer.from(await response.arrayBuffer());
     if (!response.ok) throw new Error(`status ${response.status} ${response.headers.get('location') ?? ''}`.trim());
   } catch (error) {
     const cause = messageOf(valueAt(error, '/cause') ?? error);
@@ -28,5 +29,6 @@ export async function readLocation(location: string): Promise<Document> {
       `${label}: cannot be read (${cause}). Correct the URL, or save the document and name the file.`,
     );
   }
-  return parseDocument(text, label);
+  if (!isUtf8(bytes)) throw new UsageError(`${label}: this is not UTF-8 text. Save it as UTF-8, and name the file.`);
+  return parseDocument(bytes.toString(), label);
 }

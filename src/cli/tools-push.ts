@@ -37,7 +37,7 @@ async function push(client: AdminClient, tool: ToolVersion): Promise<Pushed> {
   const subject = { tool: label(tool), file: tool.file };
   try {
     const { status, body } = await client.send<Pushed>('POST', '/admin/tools', definitionText(tool));
-    if (status !== 201) return { ...subject, outcome: 'unchanged' };
+    if (status !== 201) return { ...subject, outcome: 'unchanged', warnings: body.warnings };
     return { ...subject, outcome: 'published', changes: body.changes, warnings: body.warnings };
   } catch (error) {
     if (!(error instanceof AdminError) || FATAL.has(error.code)) throw error;

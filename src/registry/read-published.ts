@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { type Document, parseDocument } from '../core/document.ts';
 import { GateError, messageOf } from '../core/errors.ts';
 import type { ReadOptions } from './check-definition.ts';
@@ -24,6 +25,7 @@ export function readPublished(body: Buffer, options: ReadOptions): ToolVersion {
 }
 
 function parseBody(body: Buffer): Document {
+  if (!isUtf8(body)) throw new GateError('invalid_request', 'The body is not UTF-8 text. Save it as UTF-8.');
   try {
     return parseDocument(body.toString(), 'body');
   } catch (error) {

@@ -2,7 +2,7 @@ import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { closest, distance } from 'fastest-levenshtein';
 import { childPointer } from '../core/pointer.ts';
 import type { JsonSchema } from '../core/tool.ts';
-import { excerpt, isObject } from '../core/values.ts';
+import { excerpt, isObject, type JsonObject } from '../core/values.ts';
 import { exactText } from '../schema/exact-text.ts';
 import { formatNamed } from '../schema/formats.ts';
 import { LIST_KEYWORDS, MAP_KEYWORDS, SINGLE_KEYWORDS } from '../schema/keywords.ts';
@@ -13,8 +13,8 @@ import { subschemas } from '../schema/navigate.ts';
 export interface Slip {
   readonly path: string;
   readonly message: string;
-  /** How an import mends it without changing what the schema accepts. With no `value`, the keyword is left out. */
-  readonly remedy: { readonly value?: unknown; readonly note: string };
+  /** How an import mends it, where it has one reading. With no `value`, the keyword is left out. */
+  readonly remedy?: { readonly value?: unknown; readonly note: string };
 }
 
 type UnplacedSlip = Omit<Slip, 'path'>;
@@ -32,11 +32,12 @@ const FORMATS_BY_LETTERS = new Map(
     .map((name) => [lettersOf(name), name]),
 );
 
-/** The keywords that would check nothing, or that a provider would refuse on every request. */
+/** The keywords that would check nothing, that no value could meet, or that a provider would refuse on every request. */
 export function findSlips(text: string, normalized: JsonSchema): Slip[] {
   const written = JSON.parse(text, text.includes('null') ? markBlank : undefined);
   return [
     ...findInKeywords(written, (key, value) => (value === BLANK ? blankKeyword(key) : looseValue(key, value))),
+    ...findInKeywords(written, unquotedText),
     ...findInKeywords(normalized, (key, value) => strayKey(key, value) ?? misspeltFormat(key, value)),
   ];
 }
@@ -55,14 +56,14 @@ function blankKeyword(key: string): UnplacedSlip {
 /** What `find` gives for the members of every subschema, each with its place. */
 export function findInKeywords<Found extends object>(
   root: JsonSchema,
-  find: (key: string, value: unknown) => Found | undefined,
+  find: (key: string, value: unknown, schema: JsonObject) => Found | undefined,
 ): (Found & { path: string })[] {
   const findings: (Found & { path: string })[] = [];
   const routes = new Map<JsonSchema, (string | number)[]>([[root, []]]);
   for (const [schema, route] of routes) {
     if (!isObject(schema)) continue;
     for (const key of Object.keys(schema)) {
-      const found = find(key, schema[key]);
+      const found = find(key, schema[key], schema);
       if (found) findings.push({ path: [...route, key].reduce<string>(childPointer, ''), ...found });
     }
     for (const { schema: child, keyword, key } of subschemas(schema)) {
@@ -113,4 +114,21 @@ function looseValue(key: string, value: unknown): UnplacedSlip | undefined {
   const [given, wanted] = [value, meant].map((each) => excerpt(exactText(each), 80));
   const message = `"${key}": ${given} is not JSON Schema, and a provider may refuse it. Write ${wanted}.`;
   return { message, remedy: { value: meant, note: `"${key}": ${given} was rewritten as ${wanted}.` } };
+}
+
+/** YAML reads `enum: [200, true]` as a number and a boolean, which no string equals. */
+function unquotedText(key: string, value: unknown, { type }: JsonObject): UnplacedSlip | undefined {
+  if (key !== 'enum' && key !== 'const') return undefined;
+  const types = [type].flat();
+  if (!types.includes('string') || types.some((name) => name !== 'string' && name !== 'null')) return undefined;
+  const values = key === 'enum' && Array.isArray(value) ? value : [value];
+  const isUnquoted = (each: unknown): boolean => typeof each === 'number' || typeof each === 'boolean';
+  const unquoted = values.filter(isUnquoted);
+  if (unquoted.length === 0) return undefined;
+  const cause = `"${key}" has ${unquoted[0]}, which is not a string`;
+  const message = `${cause}, so no call could use it. Put each value in quotes, or change "type".`;
+  // 1.10 has become 1.1, and a long number has been rounded.
+  if (unquoted.some((each) => typeof each === 'number' && !Number.isSafeInteger(each))) return { message };
+  const quoted = values.map((each) => (isUnquoted(each) ? String(each) : each));
+  return { message, remedy: { value: key === 'enum' ? quoted : quoted[0], note: `${cause}, and was put in quotes.` } };
 }

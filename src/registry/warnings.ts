@@ -5,7 +5,7 @@ import { nearestName } from '../schema/nearest-name.ts';
 import type { Catalog } from './catalog.ts';
 import { checkCompatibility } from './compatibility.ts';
 import { selectorText } from './selectors.ts';
-import { governorOf, label, type Versions } from './tool-version.ts';
+import { governorOf, label, type ToolVersion, type Versions } from './tool-version.ts';
 import { View } from './view.ts';
 
 /** The files whose version the admin API would have refused as a breaking change. */
@@ -23,6 +23,13 @@ export function shadowedFiles(versions: Versions): string[] {
     if (tool.file === undefined || governor.file !== undefined) return [];
     return `${tool.file}: The published ${label(governor)} is newer, so its roles and rules apply, not this file's.`;
   });
+}
+
+/** Publishing what a file holds stores nothing, which matters to whoever means to remove the file next. */
+export function unstoredWarning(tool: ToolVersion): string[] {
+  if (tool.file === undefined || tool.publishedAt !== undefined) return [];
+  const cure = 'To keep it in the store, publish it under a higher number before you remove the file.';
+  return [`${tool.file}: ${label(tool)} is in this file only, and goes when the file does. ${cure}`];
 }
 
 /** What a key's `tools` and `inject` name in vain. It may be a typo, or a tool that is still to be published. */

@@ -59,6 +59,12 @@ test('reads the one URL it is given, and neither the servers nor an external ref
   expect(Object.values(folder.tools()).map(({ http }) => http)).toEqual([undefined, undefined]);
 });
 
+test('refuses a document at a URL that is not UTF-8, as it does a file', async () => {
+  const url = await serve((_, response) => response.end(Buffer.from(PETS, 'latin1')));
+  const result = await workspace().run('import', 'openapi', url);
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('not UTF-8') });
+});
+
 test('a changed operation becomes a new version that keeps its roles, and no file is overwritten', async () => {
   const folder = workspace({ 'pets.yaml': PETS });
   const again = () => folder.run(...IMPORT, '--only', 'addPet');

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { runCli } from '../support/gateway.ts';
-import { quote, quoteWider, setUp } from './harness.ts';
+import { answerOf, quote, quoteWider, setUp } from './harness.ts';
 
 const YAML = `name: weather
 description: Donne la météo à Orléans.
@@ -67,7 +67,18 @@ it("leaves a file's version to that file", async () => {
   const { admin, publish } = await setUp({ tools: [quote] });
   expect((await admin('DELETE', 'tools/quote/versions/1.0.0')).code).toBe('conflict');
   expect((await publish({ ...quote, description: 'Other.' })).code).toBe('version_exists');
+  expect((await publish(quote)).body.warnings).toEqual([expect.stringContaining('is in this file only')]);
   expect((await publish(quoteWider)).body.warnings).toEqual([expect.stringContaining('quote@1.1.0 is newer')]);
+});
+
+it('does not publish a file that is not UTF-8, whose accents would be lost', async () => {
+  const { gateway } = await setUp();
+  const sent = fetch(`${gateway.url}/admin/tools`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${gateway.adminToken}`, 'content-type': 'application/json' },
+    body: Buffer.from(JSON.stringify({ ...quote, description: 'Café' }), 'latin1'),
+  });
+  expect(await answerOf(sent)).toMatchObject({ code: 'invalid_request', message: expect.stringContaining('UTF-8') });
 });
 
 it('does not start with bad files, and names each with its line and cause', async () => {

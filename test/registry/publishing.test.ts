@@ -54,6 +54,7 @@ describe('publishing', () => {
       [withProperty({ format: 'datetime' }), 'invalid_schema', '/parameters/properties/a/format'],
       [withProperty({ type: 'int' }), 'invalid_schema', '/parameters/properties/a/type'],
       [withProperty({ type: ['string', null] }), 'invalid_schema', '/parameters/properties/a/type'],
+      [withProperty({ type: 'string', enum: ['ok', 200] }), 'invalid_schema', '/parameters/properties/a/enum'],
       [withProperty({ minimum: '1' }), 'invalid_schema', '/parameters/properties/a/minimum'],
       [withProperty({ required: 'b' }), 'invalid_schema', '/parameters/properties/a/required'],
       [JSON.parse('{"rules":[{"when":"true","then":"route","to":"a@2"}]}'), 'invalid_request', '/rules/0/to'],

@@ -5,7 +5,7 @@ import { DefinitionShape } from '../../registry/definition-shape.ts';
 import { changedFields, listingOf, toolText, versionText } from '../../registry/describe.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { label } from '../../registry/tool-version.ts';
-import { shadowedFiles } from '../../registry/warnings.ts';
+import { shadowedFiles, unstoredWarning } from '../../registry/warnings.ts';
 import { lintTool } from '../../schema/lint/lint.ts';
 import type { App } from '../app-type.ts';
 import { DEFAULT_PAGE_SIZE, PageQuery, pageOf } from '../paging.ts';
@@ -79,14 +79,15 @@ function writeRoutes(app: App, { registry, telemetry }: Parts): void {
     const { tool, created, previous, changes } = await registry.publish(request.rawBody ?? Buffer.alloc(0));
     const { name, version } = tool.definition;
     if (created) telemetry.change({ action: 'tool.publish', subject: label(tool) });
+    const current = findVersion(catalog, name, version);
     const report = {
       previous: previous?.definition.version,
       changes,
       findings: lintTool(tool.definition),
-      warnings: shadowedFiles(catalog.versions(name)),
+      warnings: [...unstoredWarning(current), ...shadowedFiles(catalog.versions(name))],
     };
     reply.code(created ? 201 : 200).header('location', `/admin/tools/${name}/versions/${version}`);
-    return sendJson(reply, versionText(findVersion(catalog, name, version), report));
+    return sendJson(reply, versionText(current, report));
   });
 
   const actions = [
