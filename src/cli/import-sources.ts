@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import { parse } from 'node:path';
 import { readDocument } from '../core/document.ts';
 import { UsageError } from '../core/errors.ts';
@@ -31,6 +32,8 @@ export function importJsonSchemas(files: string[], options: ImportOptions): void
 }
 
 export async function importZod(file: string, options: ImportOptions): Promise<void> {
+  // What the module logs is no part of the result.
+  globalThis.console = new Console(process.stderr);
   importSource({ title: parse(file).name, entries: await readZodModule(file) }, options);
   // The module may have left a timer or a connection open.
   process.stderr.write('', () => process.stdout.write('', () => process.exit()));

@@ -42,6 +42,25 @@ test('a nullable reference allows null, and a discriminated union may overlap', 
   });
 });
 
+test('a read-only property is not asked for, in whichever part of an allOf that is said', () => {
+  const Id = { type: 'string', readOnly: true };
+  const Base = { properties: { id: { allOf: [ref('Id')] }, name: { type: 'string' } } };
+  const pet = { allOf: [ref('Base'), { required: ['id', 'name'] }], required: ['id'] };
+  expect(propertiesOf({ properties: { pet } }, { Id, Base })).toEqual({
+    pet: { allOf: [{ properties: { name: { type: 'string' } } }, { required: ['name'] }], required: [] },
+  });
+});
+
+test('an operationId in another script gives way to the method and path', () => {
+  expect(imported({ '/pets': { get: { operationId: '一覧' } } })[0].tool?.definition.name).toBe('get_pets');
+});
+
+test('whole numbers and booleans in an enum of strings are quoted, but 1.10 may not be 1.1', () => {
+  const code = (values: unknown[]) => ({ properties: { code: { type: 'string', enum: values } } });
+  expect(propertiesOf(code([200, true, 'ok']))).toEqual(code(['200', 'true', 'ok']).properties);
+  expect(() => propertiesOf(code([1.1]))).toThrow('in quotes');
+});
+
 test('a misspelt keyword is left out, with a note', () => {
   const [only] = imported({ '/a': posting({ properties: { a: { type: 'array', min_items: 1 } } }) });
   expect(only).toMatchObject({ notes: [expect.stringContaining('"min_items"')] });

@@ -76,6 +76,36 @@ test('imports the schemas and tools that a Zod module exports, and exits', async
   expect(folder.tools()['getWeather@1.0.0'].parameters).not.toHaveProperty('required');
 });
 
+test('a Zod property that is readonly() stays an argument', async () => {
+  const folder = workspace({
+    'tools.mjs': `
+      import { z } from '${installed('zod/index.js')}';
+      const ids = z.array(z.string()).readonly();
+      export const pay = z.object({ ids, more: ids.optional(), told: ids.describe('Told.').default([]) });`,
+  });
+  await folder.run('import', 'zod', 'tools.mjs');
+  const list = { type: 'array' };
+  expect(folder.tools()['pay@1.0.0'].parameters).toMatchObject({
+    properties: { ids: list, more: list, told: list },
+    required: ['ids'],
+  });
+});
+
+test("notes a lost pipe and a pattern's flags, and keeps what a Zod module logs out of the result", async () => {
+  const folder = workspace({
+    'tools.mjs': `
+      import { z } from '${installed('zod/index.js')}';
+      console.log('Loading.');
+      export const find = z.object({ code: z.string().regex(/^[a-z]+$/i), mail: z.email().transform(String) });
+      export const pay = z.object({ amount: z.string().transform(Number).pipe(z.number().max(9)) });`,
+  });
+  const { stdout } = await folder.run('import', 'zod', 'tools.mjs', '--json');
+  expect(JSON.parse(stdout).tools).toMatchObject([
+    { notes: [expect.stringContaining('/^[a-z]+$/i')] },
+    { notes: [expect.stringContaining('after a pipe')] },
+  ]);
+});
+
 test("imports Pydantic's single, recursive and collected models", async () => {
   const Unit = { enum: ['c', 'f'], title: 'Unit', type: 'string' };
   const model = (title: string, $ref: string) => ({ title, type: 'object', properties: { part: { $ref } } });

@@ -53,16 +53,18 @@ class Bundler {
     return $defs.length > 0 ? { ...root, $defs: Object.fromEntries($defs) } : root;
   }
 
-  /** `home` is the reference to the definition that `raw` stands in. */
-  #convert(raw: unknown, home: string): unknown {
+  /** `home` is the reference to the definition that `raw` stands in. An `allOf` passes on its read-only names. */
+  #convert(raw: unknown, home: string, inherited: readonly string[] = []): unknown {
     if (!isObject(raw)) return raw;
-    const written = this.#withoutReadOnly(modernize(raw));
+    const modern = modernize(raw);
+    const readOnly = [...inherited, ...this.#readOnlyNames(modern)];
+    const written = withoutProperties(modern, new Set(readOnly));
     const members = Object.entries(written)
       .filter(([keyword]) => !DROPPED.has(keyword) && !keyword.startsWith('x-'))
       .map(([keyword, value]) => [
         // The discriminator picks the branch, so the branches may overlap, which oneOf would refuse.
         keyword === 'oneOf' && written.discriminator && !written.anyOf ? 'anyOf' : keyword,
-        this.#convertMember(keyword, value, home),
+        this.#convertMember(keyword, value, home, keyword === 'allOf' ? readOnly : []),
       ]);
     const schema: JsonObject = Object.fromEntries(members);
     const reference = written.$recursiveRef === '#' ? home : written.$ref;
@@ -76,23 +78,33 @@ class Bundler {
     return nullable;
   }
 
-  #convertMember(keyword: string, value: unknown, home: string): unknown {
+  #convertMember(keyword: string, value: unknown, home: string, readOnly: readonly string[]): unknown {
     if (SINGLE_KEYWORDS.includes(keyword)) return this.#convert(value, home);
-    if (LIST_KEYWORDS.includes(keyword) && Array.isArray(value)) return value.map((one) => this.#convert(one, home));
+    if (LIST_KEYWORDS.includes(keyword) && Array.isArray(value))
+      return value.map((one) => this.#convert(one, home, readOnly));
     if (!MAP_KEYWORDS.includes(keyword) || !isObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([name, one]) => [name, this.#convert(one, home)]));
   }
 
-  /** The server sets a read-only property, so a request has no place for it. */
-  #withoutReadOnly(schema: JsonObject): JsonObject {
-    const { properties, required } = schema;
-    if (!isObject(properties)) return schema;
-    const isWritable = (name: string): boolean => dereference(this.#document, properties[name]).readOnly !== true;
-    return {
-      ...schema,
-      properties: Object.fromEntries(Object.entries(properties).filter(([name]) => isWritable(name))),
-      ...(Array.isArray(required) && { required: required.filter(isWritable) }),
-    };
+  /** The properties that the server sets, for which a request has no place. */
+  #readOnlyNames(schema: JsonObject): string[] {
+    const isReadOnly = (property: unknown): boolean =>
+      this.#partsOf(property).find((part) => 'readOnly' in part)?.readOnly === true;
+    return this.#partsOf(schema).flatMap(({ properties }) =>
+      isObject(properties) ? Object.keys(properties).filter((name) => isReadOnly(properties[name])) : [],
+    );
+  }
+
+  /** A schema, and all that `$ref` and `allOf` add to it. */
+  #partsOf(schema: unknown): JsonObject[] {
+    const written = new Set([schema]);
+    const parts: JsonObject[] = [];
+    for (const each of written) {
+      const part = dereference(this.#document, each);
+      parts.push(part);
+      for (const inner of Array.isArray(part.allOf) ? part.allOf : []) written.add(inner);
+    }
+    return parts;
   }
 
   #define(reference: string): Definition {
@@ -107,6 +119,16 @@ class Bundler {
     }
     return definition;
   }
+}
+
+function withoutProperties(schema: JsonObject, names: ReadonlySet<string>): JsonObject {
+  const { properties, required } = schema;
+  const kept = isObject(properties) && Object.entries(properties).filter(([name]) => !names.has(name));
+  return {
+    ...schema,
+    ...(kept && { properties: Object.fromEntries(kept) }),
+    ...(Array.isArray(required) && { required: required.filter((name) => !names.has(name)) }),
+  };
 }
 
 /** A definition that is used once reads better in its place. Says whether it was put there. */

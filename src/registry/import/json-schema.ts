@@ -3,7 +3,7 @@ import { childPointer } from '../../core/pointer.ts';
 import { isObject, type JsonObject } from '../../core/values.ts';
 import { bundle } from './bundle.ts';
 import { dereference } from './references.ts';
-import { type Draft, type Entry, exactDocument, textOf, Unimportable } from './source.ts';
+import { type Draft, type Entry, exactDocument, nameable, textOf, Unimportable } from './source.ts';
 
 /**
  * Reads what Pydantic writes: one model from `model_json_schema()`, a list of those, or the `$defs` of
@@ -23,7 +23,7 @@ export function readJsonSchemas(document: Document, origin: string, defaultName:
     const holder = ['$defs', 'definitions'].find((keyword) => isObject(schema[keyword]));
     if (!holder || ['type', 'properties', '$ref', 'allOf', 'anyOf', 'oneOf'].some((keyword) => keyword in schema)) {
       const referred = textOf(unwrapped(schema).$ref)?.split('/').at(-1);
-      return entry(schema, textOf(schema.title) ?? referred ?? defaultName);
+      return entry(schema, nameable(schema.title) ?? nameable(referred) ?? defaultName);
     }
     return Object.keys(schema[holder] as JsonObject).map((name) => {
       const $ref = childPointer(`#/${holder}`, name);

@@ -3,7 +3,7 @@ import { valueAt } from '../../core/pointer.ts';
 import { isObject } from '../../core/values.ts';
 import { readOperation } from './openapi-operation.ts';
 import { dereference } from './references.ts';
-import { type Entry, exactDocument, type Source, textOf, Unimportable } from './source.ts';
+import { type Entry, exactDocument, nameable, type Source, textOf, Unimportable } from './source.ts';
 
 export interface OpenApiSource extends Source {
   /** The document's `servers`, which are compared with the configured services and never called. */
@@ -37,7 +37,7 @@ function entriesOf(root: unknown, path: string, written: unknown): Entry[] {
       const method = key.toUpperCase();
       return {
         origin: `${method} ${path}`,
-        name: textOf(definition.operationId) ?? `${key} ${path}`,
+        name: nameable(definition.operationId) ?? `${key} ${path}`,
         read: () => readOperation(root, { method, path, definition, shared: item.parameters }),
       };
     });

@@ -40,6 +40,12 @@ export function toName(text: string): string {
     .replace(/[^\w-]+/g, '_');
 }
 
+/** `value`, if a name can be made of it. One in another script cannot. */
+export function nameable(value: unknown): string | undefined {
+  const text = textOf(value);
+  return text && toName(text) ? text : undefined;
+}
+
 export function textOf(value: unknown): string | undefined {
   return (typeof value === 'string' && value.trim()) || undefined;
 }

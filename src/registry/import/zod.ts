@@ -10,8 +10,19 @@ interface ZodSchema {
   readonly '~standard': { readonly jsonSchema?: { input(options: object): JsonObject } };
 }
 
-interface Converted {
-  readonly zodSchema: { readonly _zod: { readonly def: { checks?: { _zod: { def: { check: string } } }[] } } };
+/** Zod's own record of a schema or a check. */
+interface Internals {
+  readonly _zod: {
+    readonly def: {
+      readonly type?: string;
+      readonly check?: string;
+      readonly pattern?: RegExp;
+      readonly checks?: readonly Internals[];
+      /** A pipe's two sides. */
+      readonly in?: Internals;
+      readonly out?: Internals;
+    };
+  };
 }
 
 /** Where the OpenAI, Vercel, MCP and LangChain libraries keep a tool's schema. */
@@ -62,9 +73,11 @@ function entryOf(origin: string, key: string, value: unknown): Entry | undefined
 
 function convert({ '~standard': { jsonSchema } }: ZodSchema): Draft {
   if (!jsonSchema) throw new Unimportable('It cannot write JSON Schema. Use "zod" 4.2 or later, not "zod/mini".');
-  let refined = false;
-  const override = ({ zodSchema }: Converted): void => {
-    refined ||= zodSchema._zod.def.checks?.some(({ _zod }) => _zod.def.check === 'custom') ?? false;
+  const notes = new Set<string>();
+  const override = (converted: { zodSchema: Internals; jsonSchema: JsonObject }): void => {
+    // `readonly()` freezes the parsed value. The model must still send it.
+    delete converted.jsonSchema.readOnly;
+    for (const loss of lossesOf(converted.zodSchema)) notes.add(`JSON Schema cannot hold ${loss}`);
   };
   let schema: JsonObject;
   try {
@@ -73,6 +86,17 @@ function convert({ '~standard': { jsonSchema } }: ZodSchema): Draft {
   } catch (error) {
     throw new Unimportable(`${messageOf(error)}.`);
   }
-  const notes = refined ? ['JSON Schema cannot hold its refinements. State them as "rules".'] : [];
-  return { ...readModel(schema, schema), notes };
+  return { ...readModel(schema, schema), notes: [...notes] };
+}
+
+function lossesOf({ _zod: { def } }: Internals): string[] {
+  if (def.check === 'custom') return ['its refinements. State them as "rules".'];
+  const losses = def.checks?.flatMap(lossesOf) ?? [];
+  if (def.pattern && /[ims]/.test(def.pattern.flags)) {
+    losses.push(`the flags of ${def.pattern}. Write the pattern so that it needs none.`);
+  }
+  if (def.type === 'pipe' && ![def.in, def.out].some((side) => side?._zod.def.type === 'transform')) {
+    losses.push('the checks after a pipe. State them as "rules".');
+  }
+  return losses;
 }
