@@ -7,6 +7,7 @@ import { GateError } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import { wait } from '../outbound/wait.ts';
 import type { Store } from '../store/store.ts';
+import { type Account, BudgetClaim } from './budget-claim.ts';
 
 export interface Spending {
   readonly caller: Caller;
@@ -22,12 +23,13 @@ export interface Reservation {
   settle(actual: number | undefined): Promise<void>;
 }
 
-interface Budget {
+interface Budget extends Account {
   readonly setting: string;
   readonly limit: number;
-  readonly counter: string;
   readonly daily: boolean;
 }
+
+type Claims = readonly { readonly budget: Budget; readonly claim: BudgetClaim }[];
 
 interface Parts {
   readonly store: Store;
@@ -49,18 +51,14 @@ export function hasBudget({ key }: Caller): boolean {
 /**
  * An attempt starts only if what is spent, plus what others have reserved, is below every limit. Its own size is not
  * counted, so no estimate refuses a first request, and only the last one admitted can pass a limit.
- *
- * Reservations are counted by time window, apart from spending, so those of a crashed replica lapse.
  */
 export class Budgets {
   /** Upstreams that have left usage out of a stream. Only these are asked for it, since some refuse the question. */
   readonly silentUpstreams: Set<string> = new Set();
   readonly #parts: Parts;
-  readonly #windowMs: number;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#windowMs = Math.ceil(parts.config.timeouts.deadlineSeconds * 1000) + 60_000;
   }
 
   /** Throws `budget_exceeded` or `store_unavailable`. */
@@ -71,73 +69,57 @@ export class Budgets {
     const amount = Math.ceil(
       Math.min(Math.max(1, input) + Math.max(0, output), Math.max(...budgets.map(({ limit }) => limit))),
     );
-    const deadline = Date.now() + PATIENCE_MS;
+    const patientUntil = Date.now() + PATIENCE_MS;
     for (let tries = 0; ; tries++) {
-      const window = Math.floor(Date.now() / this.#windowMs);
       // Those who wait only look, or their passing claims would keep each other out.
-      let full = tries > 0 ? await this.#claim(budgets, window, 0) : undefined;
-      full ??= await this.#claim(budgets, window, amount);
-      if (!full) return this.#reservation(budgets, window, amount);
-      if (full.spent || Date.now() >= deadline) throw exceeded(full.budget, full.spent);
+      let full = tries > 0 ? await this.#take(this.#claims(budgets, 0)) : undefined;
+      const claims = this.#claims(budgets, amount);
+      full ??= await this.#take(claims);
+      if (!full) return this.#reservation(claims, amount);
+      if (full.spent || Date.now() >= patientUntil) throw exceeded(full.budget, full.spent);
       await wait((0.5 + Math.random()) * Math.min(10 * 2 ** tries, 200), spending.cancellation);
     }
   }
 
-  /** Claims `amount` of every budget, or of none and says which is full. */
-  async #claim(
-    budgets: Budget[],
-    window: number,
-    amount: number,
-  ): Promise<{ budget: Budget; spent: boolean } | undefined> {
-    const claimed: Budget[] = [];
+  #claims(budgets: Budget[], amount: number): Claims {
+    return budgets.map((budget) => ({ budget, claim: new BudgetClaim(this.#parts.store, budget, amount) }));
+  }
+
+  /** Takes every claim, or none and says which budget is full. */
+  async #take(claims: Claims): Promise<{ budget: Budget; spent: boolean } | undefined> {
     let full: { budget: Budget; spent: boolean } | undefined;
     let complete = false;
     try {
-      for (const budget of budgets) {
-        const before = (await this.#hold(budget, window, amount)) - amount;
-        claimed.push(budget);
-        const [earlier, later] = await Promise.all([
-          this.#hold(budget, window - 1, 0),
-          this.#hold(budget, window + 1, 0),
-        ]);
+      for (const { budget, claim } of claims) {
+        const reserved = await claim.extend();
         // Read last: settling charges before it releases, so nothing slips between the two counters.
         const spent = await this.#parts.store.add(budget.counter, 0);
         if (spent >= budget.limit) return { budget, spent: true };
-        if (spent + before + earlier + later >= budget.limit) full ??= { budget, spent: false };
+        if (spent + reserved >= budget.limit) full ??= { budget, spent: false };
       }
       complete = !full;
       return full;
     } finally {
-      if (!complete && amount > 0) await Promise.all(claimed.map((budget) => this.#hold(budget, window, -amount)));
+      if (!complete) await Promise.all(claims.map(({ claim }) => claim.release()));
     }
   }
 
-  #hold(budget: Budget, window: number, amount: number): Promise<number> {
-    return this.#parts.store.add(`${budget.counter}/held/${window}`, amount, 3 * this.#windowMs);
-  }
-
-  #reservation(budgets: Budget[], window: number, amount: number): Reservation {
+  #reservation(claims: Claims, amount: number): Reservation {
+    const { config, log } = this.#parts;
+    for (const { claim } of claims) claim.keep(Date.now() + config.timeouts.deadlineSeconds * 1000);
+    const charge = (tokens: number): Promise<void>[] =>
+      claims.map(async ({ budget, claim }) => {
+        if (await claim.settle(tokens)) return;
+        log.warn({ budget: budget.setting, tokens }, 'tokens will be charged when the store is back');
+      });
     let settled: Promise<unknown> | undefined;
     return {
       settle: async (actual) => {
         const used = actual !== undefined && actual >= 0 ? Math.ceil(Math.min(actual, 2 ** 32)) : amount;
-        settled ??= Promise.all(budgets.map((budget) => this.#settle(budget, window, amount, used)));
+        settled ??= Promise.all(charge(used));
         await settled;
       },
     };
-  }
-
-  /** An unsettled reservation stays in force until it lapses, so trouble with the store frees no tokens at once. */
-  async #settle(budget: Budget, window: number, amount: number, used: number): Promise<void> {
-    try {
-      await this.#parts.store.add(budget.counter, used, budget.daily ? 2 * DAY_MS : CONVERSATION_MS);
-      await this.#hold(budget, window, -amount);
-    } catch {
-      this.#parts.log.warn(
-        { budget: budget.setting, tokens: used },
-        'tokens may not have been charged: the store is out of reach',
-      );
-    }
   }
 }
 
@@ -153,7 +135,7 @@ function budgetsOf({ caller: { key }, user, conversation }: Spending): Budget[] 
     const limit = key?.limits?.[setting];
     if (limit === undefined) return [];
     const counter = `budget/${digest(JSON.stringify([key?.name, setting, names]))}/${daily ? day : 'all'}`;
-    return { setting, limit, counter, daily };
+    return { setting, limit, counter, daily, ttlMs: daily ? 2 * DAY_MS : CONVERSATION_MS };
   });
 }
 

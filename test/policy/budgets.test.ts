@@ -26,6 +26,11 @@ async function spend(budgets: Budgets, request: Spending, actual: number | undef
   }
 }
 
+function fakeClock() {
+  vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
 describeStores('budgets', (stores) => {
   it.each([100, undefined])(
     'holds against 200 requests on two replicas, with output bound %s',
@@ -69,13 +74,38 @@ describeStores('budgets', (stores) => {
     expect(JSON.stringify(add.mock.calls)).not.toContain('SECRET');
   });
 
-  it("lets a crashed replica's reservation lapse", async () => {
+  it("lets a crashed replica's reservation lapse within a minute", async () => {
+    fakeClock();
     const budgets = budgetsOn(await stores.open());
     const request = spending({ tokensPerConversation: 100 }, { conversation: 'c' });
     await budgets.reserve(request);
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3 * (configOf().timeouts.deadlineSeconds + 60) * 1000 });
-    onTestFinished(() => void vi.useRealTimers());
+    vi.clearAllTimers();
+    vi.advanceTimersByTime(60_000);
     expect(await spend(budgets, request, 1)).toBe('spent');
+  });
+
+  it('keeps the reservation of a long request until it is settled', async () => {
+    fakeClock();
+    const budgets = budgetsOn(await stores.open());
+    const request = spending({ tokensPerConversation: 100 }, { conversation: 'c' });
+    const running = await budgets.reserve(request);
+    vi.setSystemTime(Date.now() + 600_000);
+    vi.advanceTimersToNextTimer();
+    const next = spend(budgets, request, 1);
+    expect(await Promise.race([next, sleep(200, 'waits')])).toBe('waits');
+    await running.settle(1);
+    expect(await next).toBe('spent');
+  });
+
+  it('charges once, and frees the reservation, when the store is back', async () => {
+    const store = await stores.open();
+    const budgets = budgetsOn(store);
+    const request = spending({ tokensPerDay: 100 });
+    const running = await budgets.reserve(request);
+    const add = vi.spyOn(store, 'add').mockRejectedValue(new Error('down'));
+    await running.settle(60);
+    add.mockRestore();
+    expect([await spend(budgets, request, 40), await spend(budgets, request, 1)]).toEqual(['spent', 'budget_exceeded']);
   });
 });
 
