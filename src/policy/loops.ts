@@ -1,6 +1,7 @@
 import type { History, PastCall, ResultEntry } from '../core/history.ts';
 import type { Call } from '../core/turn.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
+import { JsonNode } from '../json/node.ts';
 
 /** In turns. */
 const LONGEST_CYCLE = 4;
@@ -36,7 +37,7 @@ class Round {
   #answers(): string {
     if (this.#answered === undefined) {
       const asked = new Map(this.calls.map(({ id }, index) => [id, this.#questions()[index]]));
-      const pairs = this.results.map(({ callId, text }) => `${asked.get(callId)}\0${text}`);
+      const pairs = this.results.map((result) => `${asked.get(result.callId)}\0${result.text}\0${attachments(result)}`);
       this.#answered = pairs.sort().join('\0');
     }
     return this.#answered;
@@ -67,6 +68,18 @@ export function countRepeats(history: History, calls: readonly Call[], limit: nu
   }
   source.return(undefined);
   return Math.min(most, limit);
+}
+
+/** A result's parts other than text, such as a screenshot. Clients move `cache_control` on with every turn. */
+function attachments({ written }: ResultEntry): string {
+  if (written?.toString('latin1', 0, 1) !== '[') return '';
+  return JsonNode.parse(written, 2)
+    .children()
+    .filter((part) => !part.get('text'))
+    .flatMap((part) => (part.kind === 'object' ? part.children() : part))
+    .filter(({ key }) => key !== 'cache_control')
+    .map((member) => member.text())
+    .join();
 }
 
 /** Newest first, back to the last user message. */

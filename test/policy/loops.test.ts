@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
 import type { Entry } from '../../src/core/history.ts';
+import { JsonNode } from '../../src/json/node.ts';
+import { Patch } from '../../src/json/patch.ts';
 import { countRepeats } from '../../src/policy/loops.ts';
+import { Result } from '../../src/protocols/history-entries.ts';
 import { type ChatMessage, exchange, historyOf } from '../support/history.ts';
 
 const call = (name: string, text = '{}') => ({ id: 'new', name, kind: 'function' as const, arguments: text });
@@ -85,6 +88,25 @@ it('sees no loop in polling whose results change', () => {
       call('b'),
     ),
   ).toBe(1);
+});
+
+const caption = { type: 'text', text: 'The screen.' };
+const image = (data: string) => ({ type: 'image', source: { type: 'base64', data } });
+const cached = (part: object) => ({ ...part, cache_control: { type: 'ephemeral' } });
+
+it.each([
+  ['images that change', [caption, image('AA')], [caption, image('AB')], 1],
+  ['files that change', [{ type: 'input_file', file_id: 'f1' }], [{ type: 'input_file', file_id: 'f2' }], 1],
+  ['bare data that changes', [1, 2], [1, 3], 1],
+  ['the same image, with the cache mark moved on', [caption, image('AA')], [caption, cached(image('AA'))], 2],
+  ['the same text, made a part for its cache mark', caption.text, [cached(caption)], 2],
+])('compares all of a result: %s', (_name, older, newer, repeats) => {
+  const entries = [older, newer].flatMap((content) => {
+    const holder = JsonNode.parse(JSON.stringify({ content }));
+    return [historyOf(a).entries()[0] as Entry, new Result('call_0', holder, 'content', new Patch(holder))];
+  });
+  const history = { complete: true, entries: () => entries, backwards: () => entries.toReversed() };
+  expect(countRepeats(history, [call('a')], 20)).toBe(repeats);
 });
 
 it('reads only the end, and no result unless calls repeat', () => {
