@@ -1,5 +1,6 @@
 import { GateError, ProviderError } from '../core/errors.ts';
 import { isObject } from '../core/values.ts';
+import { HEADER_BYTES } from './peer.ts';
 
 const CAUSES = new Map([
   ['ECONNREFUSED', 'refused the connection. Check its url, and that it is running'],
@@ -32,6 +33,7 @@ export function transportFailure(label: string, error: Error): GateError {
   if (code === 'UND_ERR_INVALID_ARG') {
     return incurable(label, 'cannot be sent this request: its path or a header holds a character that HTTP forbids');
   }
+  if (code === 'UND_ERR_HEADERS_OVERFLOW') return incurable(label, `sent more than ${HEADER_BYTES} bytes of headers`);
   if (code === 'UND_ERR_DESTROYED') return gatewayStopped(label);
   if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) {
     return incurable(label, `failed the TLS handshake (${code}). Check its url, or set NODE_EXTRA_CA_CERTS`);

@@ -161,12 +161,12 @@ export class Providers {
   }
 
   async #askInTurn<Result>(ask: Ask<Result>, first: Target): Promise<Answered<Result>> {
-    const targets = [first, ...this.#fallbacks(first, ask.protocol)];
+    // An open breaker only sends its upstream to the back. With nowhere better to go, it is still tried.
+    const place = ({ upstream }: Target): number => (upstream.breaker.open ? 1 : 0);
+    const targets = [first, ...this.#fallbacks(first, ask.protocol)].sort((one, other) => place(one) - place(other));
     let failure: unknown;
     for (const [index, target] of targets.entries()) {
-      // An open breaker only ever redirects a request. With nowhere better to go, the upstream is tried.
       const hasStandIn = targets.slice(index + 1).some(({ upstream }) => !upstream.breaker.open);
-      if (hasStandIn && target.upstream.breaker.open) continue;
       try {
         return await this.askOne(ask, target, hasStandIn);
       } catch (error) {

@@ -21,6 +21,14 @@ function untilFirstChunk() {
 }
 
 describe('an exchange', () => {
+  it('takes long headers, and refuses endless ones without a retry', async () => {
+    const padded = (size: number) => reply(200, '{}', { 'x-trace': 'a'.repeat(size) });
+    const { ask, seen } = await single([padded(200_000), padded(300_000)]);
+    expect((await ask()).head.headers['x-trace']).toHaveLength(200_000);
+    await expect(ask()).rejects.toThrow('sent more than 262144 bytes of headers');
+    expect(seen).toHaveLength(2);
+  });
+
   it.each([10, 500_000])('sends pieces of %i bytes as one body with its length', async (size) => {
     const { ask, seen } = await single([reply(500), reply(200)]);
     const pieces = [randomBytes(size), Buffer.alloc(0), randomBytes(size)];

@@ -180,6 +180,12 @@ describe('fallback', () => {
     expect([alone.seen.length, both.main.seen.length]).toEqual([5, 5]);
   });
 
+  it.each([500, 401])('returns to an upstream whose breaker is open when the fallback answers %i', async (status) => {
+    const { ask } = await pair([reply(500), reply(500), reply(200)], [reply(200), reply(200), reply(status)], touchy);
+    for (let count = 0; count < 2; count++) await ask();
+    expect((await ask()).upstream.name).toBe('main');
+  });
+
   it('shares the deadline', async () => {
     const { ask, spare } = await pair([hang]);
     await expect(ask({ deadline: Date.now() + 50 })).rejects.toMatchObject({ code: 'upstream_timeout' });
