@@ -18,7 +18,7 @@ const UNSPACED_NAMES =
   '[美欧歐日港]?元(?!素)|[円圓]|块钱|人民币|英镑|米?ドル|ユーロ|원|달러|유로|บาท|ดอลลาร์|ريال|دولار|درهم|دينار|يورو|रुप[यए]|डॉलर';
 const CENTS = '¢|[Cc]ents?|centimes?|centavos?|céntimos?|pence';
 /** Spaces, and the emphasis of Markdown and HTML. */
-const GAP = String.raw`(?:[\p{Zs}*_\x60]|&nbsp;|</?[a-z]{1,6}>){0,4}`;
+const GAP = String.raw`(?:[\p{Zs}\t*_\x60]|&nbsp;|</?[a-z]{1,6}>){0,4}`;
 
 const before = (currency: string): RegExp => new RegExp(`(?<=((?:${currency})${GAP}[-−+(]?))`, 'uy');
 const after = (currency: string): RegExp => new RegExp(`${GAP}(?:${currency})`, 'uy');
@@ -29,7 +29,7 @@ const AFTER = after(String.raw`(?:${SIGN})(?!\d)|${UNSPACED_NAMES}|(?:${CODES}|-
 const CENTS_AFTER = after(String.raw`(?:${CENTS})(?!\p{L})`);
 
 // These may mean something else, so they count only beside a number that is written like a price.
-const DOUBTFUL_BEFORE = before(String.raw`\b(?:${ANY_CODE}|RM|Fr\.|S/)|(?:\p{Sc}|\b(?:${CODES}))(?:\)?${GAP}:)`);
+const DOUBTFUL_BEFORE = before(String.raw`\b(?:${ANY_CODE}|Euro|RM|Fr\.|S/)|(?:\p{Sc}|\b(?:${CODES}))(?:\)?${GAP}:)`);
 const DOUBTFUL_AFTER = after(String.raw`(?:${ANY_CODE}|Ft|(?:in |\()(?:${CODES}))(?![\p{L}\d])`);
 const LIKE_A_PRICE = /[.,]\d\d$|\d\D\d{3}$/;
 

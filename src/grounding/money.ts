@@ -39,7 +39,7 @@ const EURO_CENTS = /€(\d\d)(?![.,]?\d)/y;
 const HAS_FRACTION = /[.,]\d\d?$|\D$/;
 const DOLLAR_CODE = / (?:US|CA|AU|NZ|SG|HK)D\b/y;
 /** In "1 USD = 0.92 EUR" the first is a unit, and claims nothing. */
-const RATE_AFTER = /[ *]{0,3}(?:[=≈]|equals|is worth|is equal to|buys)/y;
+const RATE_AFTER = /[ *]{0,3}(?:[=≈]|equals|is worth|is equal to)/y;
 const HEDGE_BEFORE = /(?<=(?:about|around|roughly|approximately|approx\.|nearly|almost|[~≈])[\s*]{0,3})/iy;
 
 interface Quantity {

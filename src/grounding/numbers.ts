@@ -1,10 +1,14 @@
 import { Decimal } from 'decimal.js';
 import { SCALE, worthsOf } from './scales.ts';
 
+/** How LaTeX groups thousands. */
+const MATH_COMMA = /\{,\}|\\,|,\\!/g;
+
 /** Digits with the separators of any usual notation: 1,320.56, 1.320,56, 1 320.56, 1'320.56, 1,32,000 and .99. */
 export const NUMBER: string = [
   String.raw`[1-9]\d{0,2}(?:(?:,\d\d){0,4}(?:,\d{3}){1,9}(?:\.\d+)?`,
   String.raw`(?:\.\d{3}){1,9}(?:,\d+)?`,
+  String.raw`(?:(?:${MATH_COMMA.source})\d{3}){1,9}(?:\.\d+)?`,
   String.raw`(?:[ \u00a0\u202f\u2009'’]\d{3}){1,9}(?:[.,]\d+)?)(?!\d)`,
   String.raw`0,\d+`,
   String.raw`\d+(?:\.\d+|,\d\d?(?!\d))?`,
@@ -20,7 +24,8 @@ const STANDALONE = new RegExp(
 const SCALE_AFTER = new RegExp(SCALE, 'uy');
 
 /** What a written number can mean, as plain decimals, likeliest first. Only the form 1.320 has two readings. */
-export function readings(written: string): string[] {
+export function readings(original: string): string[] {
+  const written = original.replace(MATH_COMMA, ',');
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(written)) return [written, written.replace('.', '')];
   if (/^\d+(?:\.\d+)?$/.test(written)) return [written];
   const grouped = /^[1-9][\d,]*,\d{3}$|^\d+(?:\.\d{3}){2,}$/.test(written);
