@@ -155,10 +155,26 @@ describe.skipIf(!hasProgram('chromium'))('the dashboard', () => {
     await sees(page, 'The gateway does not answer');
     await page.context().setOffline(false);
     await page.getByRole('button', { name: 'Try again' }).click();
-    await sees(page, 'as soon as it ends');
+    await sees(page, 'once it has ended');
     await page.getByRole('button', { name: 'Sign out' }).click();
     await page.reload();
     await page.getByLabel('Token').waitFor();
+  });
+
+  it('keeps every column in view beside a long name', async () => {
+    const { gateway, ask } = await bank(calling('transfer', { to: 'a', amount: 5 }));
+    await ask({ model: 'long'.repeat(20) });
+    const page = await open(gateway.url, '', { viewport: { width: 1280, height: 800 } });
+    await signIn(page, READ_TOKEN);
+    for (const [key, text] of Object.entries({ 1: 'By model', 2: 'Trouble' })) {
+      await page.locator(`[aria-keyshortcuts="${key}"]`).click();
+      await sees(page, text);
+      const hidden = await page
+        .locator('.table')
+        .last()
+        .evaluate((table) => table.scrollWidth - table.clientWidth);
+      expect([text, hidden]).toEqual([text, 0]);
+    }
   });
 
   it("fits a phone, and follows the system's theme until one is chosen", async () => {

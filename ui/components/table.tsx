@@ -3,6 +3,8 @@ import type { ComponentChildren, VNode } from 'preact';
 export interface Column<Row> {
   readonly title: string;
   readonly numeric?: boolean;
+  /** Holds names of any length, which break into lines before they push other columns out of view. */
+  readonly wraps?: boolean;
   readonly cell: (row: Row) => ComponentChildren;
 }
 
@@ -29,8 +31,8 @@ export function Table<Row>({ rows, columns, hrefOf }: Props<Row>): VNode {
         <tbody>
           {rows.map((row) => (
             <tr key={hrefOf(row)}>
-              {columns.map(({ title, numeric, cell }, index) => (
-                <td key={title} class={numeric ? 'numeric' : undefined}>
+              {columns.map(({ title, numeric, wraps, cell }, index) => (
+                <td key={title} class={numeric ? 'numeric' : undefined} data-wraps={wraps}>
                   {index === 0 ? <a href={hrefOf(row)}>{cell(row)}</a> : cell(row)}
                 </td>
               ))}

@@ -8,7 +8,7 @@ import type { Figures } from '../../lib/types.ts';
 type Row = Figures & { name: string };
 
 const COLUMNS: Column<Row>[] = [
-  { title: 'Name', cell: ({ name }) => name || NONE },
+  { title: 'Name', wraps: true, cell: ({ name }) => name || NONE },
   {
     title: 'First-try validity',
     cell: ({ first_try: { validity } }) => (

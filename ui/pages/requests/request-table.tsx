@@ -8,9 +8,9 @@ import { OutcomeBadge } from './outcome-badge.tsx';
 const COLUMNS: Column<GatedRequest>[] = [
   { title: 'When', cell: ({ time }) => dateTime(time) },
   { title: 'Outcome', cell: (request) => <OutcomeBadge request={request} /> },
-  { title: 'Tools', cell: (request) => summary(callsOf(request).map(({ tool = '(unknown)' }) => tool)) },
-  { title: 'Trouble', cell: (request) => <code class="muted">{summary(troubleOf(request))}</code> },
-  { title: 'Model', cell: ({ model }) => model || NONE },
+  { title: 'Tools', wraps: true, cell: (request) => summary(callsOf(request).map(({ tool = '(unknown)' }) => tool)) },
+  { title: 'Trouble', wraps: true, cell: (request) => <code class="muted">{summary(troubleOf(request))}</code> },
+  { title: 'Model', wraps: true, cell: ({ model }) => model || NONE },
   { title: 'Key', cell: ({ key }) => key ?? NONE },
   { title: 'Attempts', numeric: true, cell: ({ attempts }) => attempts.length },
   { title: 'Time', numeric: true, cell: ({ total_ms }) => duration(total_ms) },

@@ -33,7 +33,7 @@ export function RequestsPage({ query }: Route): VNode {
                   {Object.keys(query).length > 0 ? (
                     <a href={href('requests')}>Clear the filters</a>
                   ) : (
-                    'Each request shows here as soon as it ends.'
+                    'A request is listed once it has ended. Refresh to look again.'
                   )}
                 </Empty>
               )}
