@@ -20,7 +20,8 @@ export function loadConfig(env: NodeJS.ProcessEnv, cwd: string): Config {
   const folder = config.registryFolder ?? resolve(cwd, 'tool-registry');
   if (existsSync(folder) && statSync(folder).isDirectory()) return { ...config, registryFolder: folder };
   if (config.registryFolder) throw new UsageError(`CALLGATE_REGISTRY names ${folder}, which is not a folder`);
-  return config;
+  // The registry waits for a default folder that is still to be made.
+  return existsSync(folder) ? config : { ...config, registryFolder: folder };
 }
 
 /** The same from a file's value, without looking at the disk: there is a registry folder only if `env` names one. */

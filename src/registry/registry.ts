@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Config } from '../core/config.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
@@ -138,7 +139,7 @@ export class Registry {
 
   #openFolder(folder: string): void {
     const scan = scanFolder(folder);
-    this.#loadFiles(scan);
+    if (existsSync(folder)) this.#loadFiles(scan);
     if (this.problem) throw new UsageError(this.problem);
     this.#stopWatching = watchFolder(folder, scan, (changed) => {
       this.#loadFiles(changed);

@@ -90,7 +90,9 @@ function declareTool(tool: Tool, rootName: string, unique: (base: string) => str
       const about = comment(descriptionOf(parts([child])), inner);
       return `${about}${inner}${propertyKey(name)}${required.delete(name) ? '' : '?'}: ${render(child, inner)};\n`;
     });
-    lines.push(...[...required].map((name) => `${inner}${propertyKey(name)}: unknown;\n`));
+    const undeclared = node.patternProperties?.size ? undefined : node.additionalProperties;
+    const undeclaredType = undeclared && required.size > 0 ? render(undeclared, inner) : 'unknown';
+    lines.push(...[...required].map((name) => `${inner}${propertyKey(name)}: ${undeclaredType};\n`));
     const others = [
       node.additionalProperties ?? node.unevaluatedProperties ?? [],
       [...(node.patternProperties?.values() ?? [])],

@@ -35,7 +35,8 @@ function refusal(text: string, env = {}) {
 
 it('is safe with nothing set, with empty variables and with empty sections', () => {
   const config = loadConfig({}, cwd);
-  expect(config).toMatchObject({ host: '127.0.0.1', port: 8080, registryFolder: undefined, keys: [] });
+  expect(config).toMatchObject({ host: '127.0.0.1', port: 8080, keys: [] });
+  expect(config.registryFolder).toBe(join(cwd, 'tool-registry'));
   expect(config.upstreams).toMatchObject([{ url: 'https://api.openai.com/v1', protocols: ['chat', 'responses'] }]);
   const empty = Object.fromEntries(manual.match(/CALLGATE_\w+/g)?.map((name) => [name, '']) ?? []);
   const withFile = { ...config, file: join(cwd, 'callgate.yaml') };

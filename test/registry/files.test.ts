@@ -44,6 +44,13 @@ it('loads files as people save them, and skips what editors leave', async () => 
   ]);
 });
 
+it('notices the default folder when it is made after the start', async () => {
+  const { admin, gateway } = await setUp({});
+  mkdirSync(join(gateway.folder, 'tool-registry'));
+  writeFileSync(join(gateway.folder, 'tool-registry', 'weather.yaml'), YAML);
+  await expect.poll(async () => (await admin('GET', 'tools')).body.data, patient).toMatchObject([{ name: 'weather' }]);
+});
+
 it('follows edits, and keeps the last good files while one is bad', async () => {
   const { env, save, folder } = toolFolder({ 'quote.json': JSON.stringify(quote) });
   const { shown, admin, chat, gateway } = await setUp({ env });

@@ -25,6 +25,8 @@ test.each([
   ['start', { ...text, description: 'As YYYY-MM-DD.' }, ['free-date /start']],
   ['status', text, ['free-enum /status']],
   ['side', { ...text, description: "Either 'buy' or 'sell'." }, ['free-enum /side']],
+  ['amount', { type: 'number', minimum: 9, maximum: 1, description }, ['impossible /amount']],
+  ['to', { ...closed({}), required: ['ibna'], description }, ['impossible /to']],
   ['paid', text, []],
   ['update', text, []],
   ['user_id', { ...text, format: 'uuid' }, []],

@@ -38,6 +38,11 @@ export interface TransferFundsArguments {
 }`);
 });
 
+test("a record's required keys have its values' type", () => {
+  const parameters = { type: 'object', required: ['EUR'], additionalProperties: { type: 'number' } };
+  expect(renderTypes([{ name: 'rates', parameters }])).toContain('  EUR: number;');
+});
+
 test('the types accept right handlers and refuse wrong ones, whatever the names and descriptions', {
   timeout: 60_000,
 }, () => {

@@ -77,7 +77,7 @@ async function stop(child: ChildProcess) {
 function prepareFolder({ upstream, config = {}, env, tools = [] }: GatewayOptions) {
   if (new URL(upstream).hostname !== '127.0.0.1') throw new Error('Tests use loopback upstreams only.');
   const folder = mkdtempSync(join(tmpdir(), 'callgate-'));
-  mkdirSync(join(folder, 'tool-registry'));
+  if (tools.length > 0) mkdirSync(join(folder, 'tool-registry'));
   for (const [index, tool] of tools.entries()) {
     writeFileSync(join(folder, 'tool-registry', `${index}.json`), JSON.stringify(tool));
   }

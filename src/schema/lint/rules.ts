@@ -74,7 +74,7 @@ const CHOICE_NAME =
 const CHOICE_TEXT =
   /\b(one of:|one of the following|must be one of|(allowed|valid|possible|accepted) (values|options))|['"`]\w+['"`],? or ['"`]\w+['"`]/i;
 
-/** What lets a guess pass at one place. */
+/** What lets a guess pass at one place, or lets nothing pass. */
 export function vagueness({ path, name, role, options }: Place): Finding[] {
   const given = options.flat();
   const possible = possibleParts(given);
@@ -85,6 +85,7 @@ export function vagueness({ path, name, role, options }: Place): Finding[] {
   if (path !== '' && !possible.some(asserts)) advice.push(ADVICE.untyped);
 
   for (const nodes of options.flatMap((option) => readings(option) ?? [])) {
+    advice.push(...nodes.flatMap(contradictions));
     if (nodes.some((node) => node.values)) continue;
     const types = typesOf(nodes) ?? (path === '' ? ['object'] : []);
     const has = (...keywords: string[]): boolean =>
@@ -103,6 +104,19 @@ export function vagueness({ path, name, role, options }: Place): Finding[] {
     if (types.includes('string') && !has('pattern', 'format')) advice.push(...freeString(name, description ?? ''));
   }
   return advice.map(({ rule, message, fix }) => ({ rule, path, message, fix }));
+}
+
+function contradictions(node: SchemaNode): Advice[] {
+  const { minimum = -Infinity, maximum = Infinity } = node.source as { minimum?: number; maximum?: number };
+  const onlyDeclared = isNever(node.additionalProperties) && !node.patternProperties?.size;
+  const forbidden = onlyDeclared ? node.required.filter((name) => !node.properties?.has(name)) : [];
+  const causes = forbidden.map((name) => `${JSON.stringify(name)} is required, but is not among the properties`);
+  if (minimum > maximum) causes.push('The minimum is above the maximum');
+  return causes.map((cause) => ({
+    rule: 'impossible',
+    message: `${cause}, so nothing passes.`,
+    fix: 'Correct one of the two.',
+  }));
 }
 
 function limitsOthers(node: SchemaNode): boolean {
