@@ -22,6 +22,9 @@ const NOT_RETURNED = anyOf(
   'alt-svc|strict-transport-security|access-control-.*',
 );
 
+/** Node's clients refuse an answer with 16 KiB of headers, and the gateway adds a few of its own. */
+const RETURNED_BYTES = 15 * 1024;
+
 /** By kind rather than by name, since every provider and proxy has its own spelling. */
 const CREDENTIAL =
   /auth|api.?key|subscription.key|(?:^|[-_])(?<!idempotency.)(?:key|token)$|secret|organization|project|workspace/i;
@@ -38,8 +41,19 @@ export function requestHeaders(client: Headers, withCredentials: boolean, own: H
   return headers;
 }
 
+/** The provider's headers that go back. If a client would refuse so many bytes, the longest are left out. */
 export function answerHeaders(received: Headers): Headers {
-  return endToEnd(received, NOT_RETURNED, true);
+  const headers = endToEnd(received, NOT_RETURNED, true);
+  const sizeOf = (name: string): number => name.length + `${headers[name]}`.length;
+  const names = Object.keys(headers);
+  let excess = names.reduce((sum, name) => sum + sizeOf(name), 0) - RETURNED_BYTES;
+  if (excess <= 0) return headers;
+  for (const name of names.sort((one, other) => sizeOf(other) - sizeOf(one))) {
+    excess -= sizeOf(name);
+    delete headers[name];
+    if (excess <= 0) break;
+  }
+  return headers;
 }
 
 export function lowerCased(headers: Readonly<Record<string, string>>): Record<string, string> {

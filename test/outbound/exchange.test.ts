@@ -21,10 +21,10 @@ function untilFirstChunk() {
 }
 
 describe('an exchange', () => {
-  it('takes long headers, and refuses endless ones without a retry', async () => {
-    const padded = (size: number) => reply(200, '{}', { 'x-trace': 'a'.repeat(size) });
+  it('takes long headers, returns those that a client can read, and refuses endless ones without a retry', async () => {
+    const padded = (size: number) => reply(200, '{}', { 'x-trace': 'a'.repeat(size), 'x-id': 'b'.repeat(9000) });
     const { ask, seen } = await single([padded(200_000), padded(300_000)]);
-    expect((await ask()).head.headers['x-trace']).toHaveLength(200_000);
+    expect(Object.keys((await ask()).head.headers)).toEqual(['content-type', 'x-id', 'date']);
     await expect(ask()).rejects.toThrow('sent more than 262144 bytes of headers');
     expect(seen).toHaveLength(2);
   });
