@@ -1,6 +1,6 @@
 import type { Entry } from '../core/history.ts';
 import type { RequestRecord } from '../core/request-record.ts';
-import { mayHaveFailed } from '../grounding/judge-result.ts';
+import { mayHaveFailed } from '../grounding/failure.ts';
 import { reviewResults } from '../grounding/results.ts';
 import { hideBoundInHistory } from '../policy/bind.ts';
 import { instructionsFor } from '../policy/instructions.ts';

@@ -1,8 +1,7 @@
-import type { ResultEntry } from '../core/history.ts';
 import type { ToolDefinition } from '../core/tool.ts';
 import { Patch } from '../json/patch.ts';
-import { hasFailed, resultValue } from '../schema/expression/results.ts';
 import type { Schemas } from '../schema/schemas.ts';
+import { reportsFailure } from './failure.ts';
 import { embeddedIn, mayEmbed, parseJson, select } from './select.ts';
 
 export interface JudgedResult {
@@ -22,23 +21,6 @@ const PASSED = '\n\t \n';
 
 /** The start of a pointer's key that is no index and no wildcard. */
 const NAMED_KEY = /\/[^\d*]/g;
-
-/** Every result that fails by the default signs matches this, so the others need no parsing. */
-const MAY_HAVE_FAILED = /^[\s"]*(?:[eE][rR]{2}|\\)|"error"|"success"\s*:\s*f|\\u00[67]/;
-
-/** The same for a result that is still inside its JSON, where any letter may be escaped. */
-const WRITTEN_SIGNS = /error|success|\\u00[4-7]/i;
-/** Prose, which fails only by starting with "Error". */
-const HARMLESS_START = /^"[^eE{\\\s\x80-\xff]/;
-
-/** False where a result surely shows none of the default signs of failure. It is not decoded. */
-export function mayHaveFailed({ written, isError }: ResultEntry): boolean {
-  if (isError || !written) return true;
-  return (
-    !HARMLESS_START.test(String.fromCharCode(written[0] ?? 0, written[1] ?? 0)) &&
-    WRITTEN_SIGNS.test(written.toString('latin1'))
-  );
-}
 
 /** False where only the default signs of failure can change what the model is shown. */
 export function inspectsResults({ result, answer }: ToolDefinition): boolean {
@@ -72,11 +54,6 @@ export function judgeResult(tool: ToolDefinition, text: string, isError: boolean
 export function withoutMarks(text: string): string {
   const body = text.startsWith(FAILED) ? text.slice(FAILED.length) : text;
   return body === DRIFTED || body === WITHHELD ? '' : body;
-}
-
-export function reportsFailure(text: string, failedWhen?: string): boolean | undefined {
-  if (failedWhen === undefined && !MAY_HAVE_FAILED.test(text)) return false;
-  return hasFailed(resultValue(text), false, failedWhen);
 }
 
 function fitsSchema({ result }: ToolDefinition, text: string, schemas: Schemas): boolean {

@@ -1,6 +1,7 @@
 import type { ToolDefinition } from '../core/tool.ts';
 import { type Conversation, missingHistory } from './conversation.ts';
-import { inspectsResults, mayHaveFailed } from './judge-result.ts';
+import { mayHaveFailed } from './failure.ts';
+import { inspectsResults } from './judge-result.ts';
 
 /**
  * Rewrites what the model sees of registered tools' results, and returns the names of the tools whose result broke

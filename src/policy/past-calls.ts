@@ -1,8 +1,8 @@
 import type { PastCall } from '../core/history.ts';
 import { isObject, type JsonObject } from '../core/values.ts';
 import type { Conversation } from '../grounding/conversation.ts';
+import { reportsFailure, resultValue } from '../grounding/failure.ts';
 import type { PastResult } from '../grounding/past-result.ts';
-import { hasFailed, resultValue } from '../schema/expression/results.ts';
 import { Failure } from '../schema/expression/values.ts';
 
 const UNDECIDED = new Failure('the failedWhen of an earlier call could not be evaluated');
@@ -37,7 +37,7 @@ function describe(call: PastCall, { entry: answer, tool }: Partial<PastResult> =
     },
     get failed() {
       const failedWhen = answer?.fromRule ? undefined : tool?.answer?.failedWhen;
-      failed ??= !answer || (hasFailed(this.result, answer.isError, failedWhen) ?? UNDECIDED);
+      failed ??= !answer || answer.isError || (reportsFailure(answer.text, failedWhen) ?? UNDECIDED);
       return failed;
     },
   };

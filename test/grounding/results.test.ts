@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judgeResult, reportsFailure } from '../../src/grounding/judge-result.ts';
+import { reportsFailure } from '../../src/grounding/failure.ts';
+import { judgeResult } from '../../src/grounding/judge-result.ts';
 import { reviewResults } from '../../src/grounding/results.ts';
-import { hasFailed, resultValue } from '../../src/schema/expression/results.ts';
 import { exchange } from '../support/history.ts';
 import { conversationOf, schemas, tool } from './support.ts';
 
@@ -45,13 +45,26 @@ test('a result that breaks its schema is drift and a failure; an error is only a
   expect(judge(tool({ result: { type: 'string' } }), 'Done.').failed).toBe(false);
 });
 
+test.each([
+  ['{"isError":true}', true],
+  ['{"is_error":true}', true],
+  ['{"Error":"down"}', true],
+  ['{"error":{}}', true],
+  ['{"success":"false"}', true],
+  ["{'error': 'timeout'}", true],
+  ["{'id': 1, 'success': False}", true],
+  ['{"isError":false,"error":[]}', false],
+  ["{'error': None, 'success': True}", false],
+  ["{'last': {'error': 'timeout'}}", false],
+])('%s reports a failure: %s', (text, failed) => expect(judge(tool({}), text).failed).toBe(failed));
+
 test('a failedWhen that cannot tell confirms no success', () => {
   const definition = tool({ answer: { failedWhen: "result.status != 'ok'" } });
   const failed = ['{"status":"ok"}', '{"status":"late"}', '{}'].map((text) => judge(definition, text).failed);
   expect(failed).toEqual([false, true, true]);
 });
 
-const key = fc.constantFrom('cost', 'items', 'pair', 'total', 'error', 'success');
+const key = fc.constantFrom('cost', 'items', 'pair', 'total', 'error', 'Error', 'isError', 'success');
 const results = fc.oneof(
   fc.dictionary(key, fc.jsonValue({ maxDepth: 1 })).map((value) => JSON.stringify(value)),
   fc.json({ maxDepth: 2 }),
@@ -69,7 +82,8 @@ test('judging twice equals judging once', () => {
 });
 
 test('the quick look for a failure agrees with the full one', () => {
-  const agrees = (text: string) => reportsFailure(text) === hasFailed(resultValue(text), false, undefined);
+  // A `failedWhen` that is no condition leaves the default signs, read with no shortcut.
+  const agrees = (text: string) => reportsFailure(text) === (reportsFailure(text, '1') ?? false);
   fc.assert(fc.property(results, agrees), { seed: 2, numRuns: 1000 });
 });
 
