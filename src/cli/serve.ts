@@ -35,9 +35,9 @@ async function serveAlone(config: Config, log: Logger): Promise<Started> {
 async function serveAsPrimary(config: Config, log: Logger, workers: number): Promise<Started> {
   const { Primary } = await import('../server/cluster/primary.ts');
   const primary = new Primary(config, log, logOutput.write);
-  const started = await primary.start(workers);
+  // The first worker serves while the others are still starting.
   exitOnSignal((signal) => primary.stop(signal), log);
-  return started;
+  return primary.start(workers);
 }
 
 async function serveAsWorker(self: Worker): Promise<void> {

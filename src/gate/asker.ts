@@ -1,5 +1,5 @@
 import type { AnswerHead, AnswerReader } from '../core/answer-reader.ts';
-import { GateError, ProviderError } from '../core/errors.ts';
+import { ProviderError } from '../core/errors.ts';
 import type { AttemptRecord } from '../core/request-record.ts';
 import type { Turn } from '../core/turn.ts';
 import type { Answered } from '../outbound/providers.ts';
@@ -57,7 +57,8 @@ export class Asker {
     const unseen = (): boolean => !question.flows || !client.written;
     const { silentUpstreams } = this.#parts.budgets;
     let asked: Answered<Result>['upstream'] | undefined;
-    let tokens: number | undefined = 0;
+    let tokens: number | undefined;
+    let lost = false;
     try {
       const answered = await this.#parts.providers.ask<Result>({
         protocol: protocol.name,
@@ -71,7 +72,6 @@ export class Asker {
           asked = upstream;
           attempt.upstream = upstream.name;
           attempt.model = name;
-          tokens = undefined;
           return this.#exchange.body({
             upstream: upstream.name,
             model: name,
@@ -82,19 +82,23 @@ export class Asker {
         },
         read: question.read,
         mayRestart: unseen,
+        onLost: () => {
+          lost = true;
+        },
         backpressure: client,
         cancellation: client.cancellation,
         deadline: this.#deadline,
         spent: this.#spent,
       });
       attempt.usage = answered.result?.usage;
-      if (attempt.usage) tokens = attempt.usage.input + attempt.usage.output;
+      // No answer is free: a server that does not count reports zeros.
+      if (attempt.usage) tokens = attempt.usage.input + attempt.usage.output || undefined;
       else if (request.stream) silentUpstreams.add(answered.upstream.name);
       return answered;
     } catch (error) {
       const result = error instanceof ProviderError ? question.recover?.(error) : undefined;
       if (result && asked) return { result, upstream: asked, model: attempt.model, head: NO_HEAD };
-      if (unseen() && generatedNothing(error)) tokens = 0;
+      if (unseen() && !lost) tokens = 0;
       if (!(error instanceof ProviderError && unseen() && question.mend?.(error))) throw error;
     } finally {
       attempt.upstreamMs += performance.now() - started;
@@ -119,8 +123,3 @@ export class Asker {
 
 const NO_CHANGE = { lastModel: undefined, lastTemperature: undefined };
 const NO_HEAD: AnswerHead = { status: 200, headers: {} };
-
-/** After any other failure, nobody knows what the provider will bill. */
-function generatedNothing(error: unknown): boolean {
-  return error instanceof ProviderError || (error instanceof GateError && error.code === 'rate_limited');
-}

@@ -17,6 +17,8 @@ export interface Ask<Result> extends ClientRequest {
   read(head: AnswerHead, upstream: UpstreamConfig): AnswerReader<Result>;
   /** False once bytes have gone to the client. */
   mayRestart(): boolean;
+  /** A request left and got neither a whole answer nor a refusal, so nobody knows what the provider will bill. */
+  onLost?(): void;
   readonly backpressure?: Backpressure;
   readonly cancellation: Cancellation;
   /** Epoch milliseconds. */
@@ -97,16 +99,18 @@ export class Providers {
     for (;;) {
       if (bucket) await this.#unlessClosed(bucket.take(ask.cancellation, ask.deadline), upstream);
       breaker.trying();
+      let head!: AnswerHead;
+      const trip = new RoundTrip(upstream.peer, outgoing, ask, (received) => {
+        head = received;
+        breaker.answering();
+        return ask.read(received, config);
+      });
       try {
-        let head!: AnswerHead;
-        const result = await new RoundTrip(upstream.peer, outgoing, ask, (received) => {
-          head = received;
-          breaker.answering();
-          return ask.read(received, config);
-        }).result;
+        const result = await trip.result;
         breaker.answered();
         return { result, upstream: config, model, head };
       } catch (thrown) {
+        if (trip.sent && !(thrown instanceof ProviderError)) ask.onLost?.();
         if (ask.cancellation.reason) throw thrown;
         const error = withoutKey(thrown, config.apiKey);
         const delay = this.#afterFailure(error, ask, upstream);

@@ -57,6 +57,21 @@ describeStores('two replicas', (stores) => {
   });
 });
 
+describeStore('embedded', 'a budget', (stores) => {
+  it('is not spent while the provider is out of reach', async () => {
+    const { start, provider } = await fleet(stores, { text: 'Hi.' }, { tokensPerDay: 1000 });
+    const { ask } = await start(startGateway);
+    await provider.close();
+    expect([(await ask()).error.code, (await ask()).error.code]).toEqual(['upstream_failed', 'upstream_failed']);
+  });
+
+  it('is spent by an answer whose usage is zero', async () => {
+    const { start } = await fleet(stores, { text: 'Hi.', usage: { input: 0, output: 0 } }, { tokensPerDay: 1000 });
+    const { ask } = await start(startGateway);
+    expect([(await ask()).status, (await ask()).status]).toEqual([200, 429]);
+  });
+});
+
 describeStores('request limits', (stores) => {
   it('count by key, by user and by conversation', async () => {
     const limits = { requestsPerMinute: 6, requestsPerMinutePerUser: 4, requestsPerMinutePerConversation: 2 };
