@@ -13,6 +13,11 @@ class Round {
   #asked: string[] | undefined;
   #answered: string | undefined;
 
+  /** A skipped call is in no later request, so counting it would break every run of repeats. */
+  get reachedApp(): boolean {
+    return this.calls.length > 0 && !this.results[0]?.fromRule;
+  }
+
   asksLike(other: Round): boolean {
     if (this.calls.length !== other.calls.length || this.#names() !== other.#names()) return false;
     return this.#questions().toSorted().join() === other.#questions().toSorted().join();
@@ -90,10 +95,10 @@ function* roundsOf(history: History): Generator<Round, undefined> {
     if (entry.role === 'assistant') for (const call of entry.calls) round.calls.push(call);
     if (entry.role !== 'tool') continue;
     if (round.calls.length > 0) {
-      yield round;
+      if (round.reachedApp) yield round;
       round = new Round();
     }
     round.results.push(entry);
   }
-  if (round.calls.length > 0) yield round;
+  if (round.reachedApp) yield round;
 }

@@ -112,6 +112,15 @@ describe('skip and approve', () => {
   });
 });
 
+it('sees a loop behind a skipped call, which the history never shows', async () => {
+  const steps = [calling('ping', {}), calling('transfer', small)];
+  const { ask } = await bank(steps, {}, { loops: { warnAt: 2, stopAt: 3 } }, [skippedPing]);
+  const again = round('transfer', JSON.stringify({ ...small, user_id: 'u_1' }), 'Sent.');
+  await expect(ask({ messages: [USER, ...again, ...again, ...again] })).rejects.toMatchObject({
+    code: 'loop_detected',
+  });
+});
+
 it('does not take one choice that confirms a text call for another that writes a new one', async () => {
   const choices = (...texts: string[]) =>
     answerOf(
