@@ -206,3 +206,13 @@ it('changes only the bytes of a call that a repair concerns', async () => {
   const response = await post('/v1/chat/completions', { model: 'scripted', messages: [USER], tools });
   expect(await response.text()).toBe(answer('pay', '{"to": "B"}'));
 });
+
+it("keeps Gemini's mark on each thought as it streams, and still delivers the signature", async () => {
+  const thought = (content: string) => ({ content, extra_content: { google: { thought: true } } });
+  const deltas = [thought('Hm.'), thought(' Yes.'), { content: 'Watering.' }, { extra_content: SIGNATURE }];
+  provider.script(streamOf(...deltas.map((delta) => chunk(delta)), part(whole(ONE)), FINISH, '[DONE]'));
+  const { final, events } = await rig.ask({ tools }, true);
+  const texts = events.map(({ choices }) => choices[0].delta).filter(({ content }) => content);
+  expect(texts.map(({ extra_content }) => extra_content?.google.thought)).toEqual([true, true, undefined]);
+  expect(final.choices[0].message.extra_content).toMatchObject(SIGNATURE);
+});

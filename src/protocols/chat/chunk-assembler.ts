@@ -9,7 +9,7 @@ import { innerOf, writtenIn } from './calls.ts';
 import { ChoiceDraft } from './choice-draft.ts';
 import type { ChunkWriter } from './chunk-writer.ts';
 import { CHOICE_KEYS, callNodesOf, MESSAGE_KEYS, ROOT_KEYS } from './completion.ts';
-import { CALL_SIGNATURE_KEYS } from './signatures.ts';
+import { holdsCallSignature } from './signatures.ts';
 
 const MAX_CHOICES = 128;
 const GOOD_ENDING = /^(stop|tool_calls)$/;
@@ -100,7 +100,7 @@ export class ChunkAssembler implements StreamAssembler {
 
     const simple = alone && !finishReason && !choice.get('message');
     const writer = this.#writer;
-    const flowing = extras.filter(({ key = '' }) => !CALL_SIGNATURE_KEYS.includes(key));
+    const flowing = extras.filter((extra) => !holdsCallSignature(extra));
     const relayable = writer?.forward({
       data,
       chunk,

@@ -7,7 +7,7 @@ import { remainingText, TextFlow } from '../text-flow.ts';
 import { frame, toWire } from '../wire-text.ts';
 import { writeCall, writeInner } from './calls.ts';
 import { CHOICE_KEYS, type ChatChoice, type Completion, MESSAGE_KEYS } from './completion.ts';
-import { isBoundToPrompt } from './signatures.ts';
+import { holdsCallSignature, isBoundToPrompt } from './signatures.ts';
 
 type Members = readonly (readonly [string, string | undefined])[];
 
@@ -131,6 +131,9 @@ export class ChunkWriter {
     }
     if (text !== '') members.push(['content', JSON.stringify(text)]);
     if (members.length > 0 || !sent) this.#delta(index, members);
+    // What went out under this key only marked thoughts.
+    const extra = sent?.has('extra_content') && choice.message.get('extra_content');
+    if (extra && holdsCallSignature(extra)) this.#delta(index, [['extra_content', extra.text()]]);
     for (const [position, call] of choice.calls.entries()) {
       const written = legacy ? writeInner(call) : `[${writeCall(call, choice.callNodes[position], position)}]`;
       this.#delta(index, [[legacy ? 'function_call' : 'tool_calls', written]]);

@@ -2,8 +2,14 @@ import { JsonNode } from '../../json/node.ts';
 import type { Patch } from '../../json/patch.ts';
 import type { ChatChoice } from './completion.ts';
 
-/** Where Gemini may put a call's signature on the message. It waits with the calls, since they may be withheld. */
+/** Where Gemini may put a call's signature on the message. */
 export const CALL_SIGNATURE_KEYS: readonly string[] = ['extra_content', 'thought_signature'];
+
+/** It waits with the calls, since they may be withheld. Without one, `extra_content` marks the text beside it. */
+export function holdsCallSignature(member: JsonNode): boolean {
+  if (member.key === 'extra_content') return member.get('google')?.given('thought_signature') !== undefined;
+  return member.key === 'thought_signature';
+}
 
 const UNSIGNED = JsonNode.parse(
   '{"extra_content":{"google":{"thought_signature":"skip_thought_signature_validator"}}}',
