@@ -10,14 +10,17 @@ const EXTENSIONS = /(?:\.(?:[yaml]{2,5}|json[c5]?|toml|txt|rtf))+[. ]*$/;
 /** The folder's config file. A misnamed one is refused, since without its keys the gateway would run open. */
 export function configFileIn(folder: string): string | undefined {
   const names = namesIn(folder);
-  const misnamed = names.find((name) => isNearMiss(name) && hasContent(join(folder, name)));
-  if (misnamed) {
+  const exact = names.filter((name) => CONFIG_NAME.test(name));
+  // Beside the real file, a name such as callgate2.yaml is no slip.
+  const slips = exact.length > 0 ? 0 : 1;
+  const misnamed = names.filter((name) => isNearMiss(name, slips) && hasContent(join(folder, name)));
+  const [file, rival] = [...exact, ...misnamed].map((name) => join(folder, name));
+  if (file && exact.length === 0) {
     const cure = 'Rename it to callgate.yaml, move it away, or name the file to read in CALLGATE_CONFIG';
-    throw new UsageError(`${join(folder, misnamed)} looks like a config file, but that name is not read. ${cure}`);
+    throw new UsageError(`${file} looks like a config file, but that name is not read. ${cure}`);
   }
-  const found = names.filter((name) => CONFIG_NAME.test(name)).map((name) => join(folder, name));
-  if (found[1]) throw new UsageError(`Both ${found.join(' and ')} exist; keep one, or name one in CALLGATE_CONFIG`);
-  return found[0];
+  if (rival) throw new UsageError(`Both ${file} and ${rival} exist; keep one, or name one in CALLGATE_CONFIG`);
+  return file;
 }
 
 function namesIn(folder: string): string[] {
@@ -29,13 +32,13 @@ function namesIn(folder: string): string[] {
   }
 }
 
-function isNearMiss(name: string): boolean {
+function isNearMiss(name: string, slips: number): boolean {
   const lowered = name.toLowerCase();
   if (CONFIG_NAME.test(name) || !EXTENSIONS.test(lowered)) return false;
   // Emacs's lock file starts with ".#", and macOS keeps a file's attributes under "._".
   if (/^\.[#_]/.test(name)) return false;
   const stem = lowered.replace(EXTENSIONS, '').replace(/[ ._-]|conf(?:ig)?$|rc$/g, '');
-  return distance(stem, 'callgate') <= 1;
+  return distance(stem, 'callgate') <= slips;
 }
 
 /** `callgate serve > callgate.json` starts beside an empty file of that name. */

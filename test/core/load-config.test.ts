@@ -201,6 +201,16 @@ it.each([
   expect(load('', { CALLGATE_CONFIG: 'callgate.yaml' }).keys).toEqual([]);
 });
 
+it.each(['callgate2.yaml', 'callgate-b.yaml', 'callgate.1.json'])('reads its file beside a second one, %s', (name) => {
+  writeFileSync(join(cwd, name), '{}');
+  expect(load('maxAttempts: 2').settings.maxAttempts).toBe(2);
+});
+
+it('does not advise renaming a near miss over the real file', () => {
+  writeFileSync(join(cwd, 'callgate.yaml.txt'), '{}');
+  expect(refusal('')).toMatch(/^Both .* exist; keep one/);
+});
+
 it('passes over examples, backups, empty files and folders', () => {
   const endings = ['.example.yaml', '.yaml.example', '.prod.yaml', '.yaml~', '.yaml.bak', '.log', '.service', ''];
   const others = ['.callgate.yaml.swp', '#callgate.yaml#', '.#callgate.yaml', '._callgate.yaml', 'calldata.json'];
