@@ -35,7 +35,7 @@ export async function createKey(name: string, options: CreateOptions): Promise<v
   );
   if (options.json) return printJson(body);
   print(body.key);
-  note(`That is the key "${name}". It is not shown again. Every /v1 request needs a key now.`);
+  note(`That is the key "${name}". It is not shown again.`);
   for (const warning of body.warnings ?? []) note(warning);
 }
 
