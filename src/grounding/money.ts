@@ -37,6 +37,7 @@ const AFTER_SCALE = /\.(?=\s)| (?:d[ei] |d'|of )/y;
 const AND_CENTS = /(?: (?:and|und|et|y|con|e))? (\d\d?)/y;
 const EURO_CENTS = /€(\d\d)(?![.,]?\d)/y;
 const HAS_FRACTION = /[.,]\d\d?$|\D$/;
+const RANGE_LINK = /^\d(?: ?[-–] ?| to )$/;
 const DOLLAR_CODE = / (?:US|CA|AU|NZ|SG|HK)D\b/y;
 /** In "1 USD = 0.92 EUR" the first is a unit, and claims nothing. */
 const RATE_AFTER = /[ *]{0,3}(?:[=≈]|equals|is worth|is equal to)/y;
@@ -55,15 +56,18 @@ export function amountsIn(original: string): Amount[] {
   const text = plainText(original);
   const amounts: Amount[] = [];
   let taken = 0;
-  for (const { 0: found, index: start, groups: { parts = '', digits = '', scale = '' } = {} } of text.matchAll(
-    QUANTITY,
-  )) {
+  for (const { 0: found, index: start, groups = {} } of text.matchAll(QUANTITY)) {
     if (start < taken) continue;
+    const { parts = '', digits = '', scale = '' } = groups;
     const quantity = { start, end: start + found.length, parts, digits, scale };
     const prefix = currencyBefore(text, start, digits);
     const before = start - prefix.length < taken ? '' : prefix;
     const after = suffixOf(text, quantity, before);
-    if (!before && !after && !endsRange(text, quantity, amounts.at(-1))) continue;
+    const last = amounts.at(-1);
+    if (!before && !after && !endsRange(text, quantity, last)) continue;
+    if (scale && last && RANGE_LINK.test(text.slice(last.end - 1, start - before.length))) {
+      amounts[amounts.length - 1] = alsoScaled(last, scale);
+    }
 
     const inCents = !before && centsAfter(text, quantity.end) !== '';
     const stop = quantity.end + after.length;
@@ -92,8 +96,8 @@ function suffixOf(text: string, { start, end, digits, scale }: Quantity, before:
   const link = (scale && matchAt(AFTER_SCALE, text, end)?.[0]) || '';
   const currency = centsAfter(text, end) || currencyAfter(text, end + link.length, digits);
   const stop = end + link.length + currency.length;
-  // Between two numbers, a code goes with the first only if that is written like a price: "3 USD 20 notes".
-  const contested = /^ \d/.test(text.slice(stop, stop + 2)) && /[A-Z]{3}$/.test(currency);
+  // Between two numbers, a code or a column goes with the first only if that is written like a price: "3 USD 20 notes".
+  const contested = /^[ \t]\d/.test(text.slice(stop, stop + 2)) && /^\t|[A-Z]{3}$/.test(currency);
   return !currency || (contested && !/[.,]/.test(digits)) ? '' : link + currency;
 }
 
@@ -102,6 +106,14 @@ function endsRange(text: string, { start, end, digits }: Quantity, last: Amount 
   if (last?.end !== start - 1 || !/[-–]/.test(text.charAt(last.end)) || /[-%\p{L}]/u.test(text.charAt(end)))
     return false;
   return Number(readings(digits)[0]) > (last.readings[0]?.value ?? 0);
+}
+
+/** The $5 of "$5-10 million" may share the scale. */
+function alsoScaled(amount: Amount, scale: string): Amount {
+  const scaled = worthsOf(scale).flatMap((worth) =>
+    amount.readings.map(({ value, step }) => ({ value: value * worth, step: step * worth })),
+  );
+  return { ...amount, readings: [...amount.readings, ...scaled] };
 }
 
 /** The cents that follow a whole amount and its currency. */
@@ -115,20 +127,22 @@ function centsAt(text: string, offset: number): { value: number; end: number } |
 
 function readingsOf(
   text: string,
-  { start, parts, digits, scale }: Quantity,
+  { start, end, parts, digits, scale }: Quantity,
   before: string,
   inCents: boolean,
 ): Reading[] {
   const hedged = matchAt(HEDGE_BEFORE, text, start - before.length) !== null;
   // $3.459 is a price to a tenth of a cent, but $12.990 and R$ 3.459 are usually thousands.
   const inDollars = before.startsWith('$') && text[start - before.length - 1] !== 'R' && !digits.endsWith('0');
+  // In ¥99 百搭 the character for a hundred begins the next word.
+  const worths = before && scale && /\p{L}/u.test(text.charAt(end)) ? [...worthsOf(scale), 1] : worthsOf(scale);
   let larger = 0;
   for (const [, count = '', worth = ''] of parts.matchAll(PARTS)) {
     larger += Number(readings(count)[0]) * (worthsOf(worth)[0] ?? 1);
   }
   return readings(digits)
     .slice(0, inDollars ? 1 : 2)
-    .flatMap((plain) => worthsOf(scale).map((worth) => read(plain, inCents ? worth / 100 : worth, hedged)))
+    .flatMap((plain) => worths.map((worth) => read(plain, inCents ? worth / 100 : worth, hedged)))
     .map(({ value, step }) => ({ value: larger + value, step }));
 }
 

@@ -15,6 +15,8 @@ type Fold = (key: string) => string;
 
 /** Deeper levels would be scanned again for each level above them. */
 const DEEPEST = 256;
+/** So would further layers of JSON inside strings. */
+const MOST_LAYERS = 8;
 
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): JsonNode | undefined {
@@ -31,12 +33,12 @@ export function mayEmbed(json: string): boolean {
 }
 
 /** JSON that is written inside the strings of other JSON, as in an MCP result or an HTTP body. */
-export function embeddedIn(root: JsonNode): JsonNode[] {
-  if (!mayEmbed(root.text())) return [];
+export function embeddedIn(root: JsonNode, layers = MOST_LAYERS): JsonNode[] {
+  if (layers === 0 || !mayEmbed(root.text())) return [];
   return scalarsIn({ node: root, index: 0, depth: 0 }).flatMap(({ node }) => {
     const text = node.string() ?? '';
     const inner = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
-    return inner ? [inner, ...embeddedIn(inner)] : [];
+    return inner ? [inner, ...embeddedIn(inner, layers - 1)] : [];
   });
 }
 

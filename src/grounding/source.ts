@@ -8,6 +8,9 @@ import { plainText } from './plain-text.ts';
 import { embeddedIn, isScalar, parseJson, select, valuesIn } from './select.ts';
 import { Digits, type Sought } from './traces.ts';
 
+/** Normalizing sorts a letter's marks, in quadratic time. No script needs this many. */
+const PILED_MARKS = /\p{M}{32}/u;
+
 /** A user, system or tool message, as far as the model sees it. Each view is worked out once, when it is needed. */
 export class Source {
   readonly #message: Message;
@@ -29,7 +32,7 @@ export class Source {
     if (this.#text === undefined) {
       const documents = /\\|\d,\d/.test(this.shown) ? this.documents : [];
       const spelt = documents.length > 0 ? documents.map(spellOut).join(' | ') : this.shown;
-      const plain = plainText(spelt).normalize();
+      const plain = plainText(PILED_MARKS.test(spelt) ? spelt : spelt.normalize());
       this.#text = plain === spelt ? spelt : `${spelt} | ${plain}`;
     }
     return this.#text;

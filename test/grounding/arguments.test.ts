@@ -121,3 +121,7 @@ test('looks up a value under another spelling of the key', () => {
   const conversation = conversationOf([user('Pay ACC-1.')], [pay]);
   expect(ungrounded(pay, '{"to":"ACC-1","To":"ACC-2"}', conversation)).toMatchObject([{ path: '/To' }]);
 });
+
+test('a megabyte of marks on one letter is searched', () => {
+  expect(passes('{"to":"ACC-1"}', user(`a${'\u0301\u0316'.repeat(250_000)} ACC-1`))).toBe(true);
+});

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerCheckFor } from '../../src/grounding/answer.ts';
 import { amountsIn } from '../../src/grounding/money.ts';
+import { embeddedIn } from '../../src/grounding/select.ts';
+import { JsonNode } from '../../src/json/node.ts';
 import { exchange } from '../support/history.ts';
 import { conversationOf, tool, user } from './support.ts';
 
@@ -34,6 +36,9 @@ const NOTATIONS: [written: string, value: number][] = [
   ['Euro 1.320,56', 1320.56],
   ['117\tUSD', 117],
   ['117,- €', 117],
+  ['150 TL', 150],
+  ['117.50 MAD', 117.5],
+  ['5 000 Ft', 5000],
   ['R$ 3.459', 3459],
   ['$12.990', 12_990],
   ['R$ 2,5 mil', 2500],
@@ -76,8 +81,27 @@ test('a word that may be a currency needs a number like a price', () => {
   expect(values('TOP 10, 5 AMD shares, PHP 8, 6 Ft, RM 204, top 3 in USD, 5个元素, 5 million people')).toEqual([]);
 });
 
+test.each([
+  '2 TL Salz, 1,5 TL Zucker, 1.25 CUP flour',
+  'Departs 10.30 MAD, am Fr. 24.12.',
+  'PHP 8.10 lists ALL 1,500 rows and the TOP 1,000',
+  'At 5,000 Ft',
+  'Alle 5 lei arriva',
+  '2 đồng hồ, 3 원칙, 2025 元旦',
+  '<li>Prices in USD</li><li>3 nights</li>Room 12<br>Euro Hotel',
+])('%s holds no amount', (text) => expect(values(text)).toEqual([]));
+
+test.each(['<td>3</td><td>$ 99</td>', 'Widget\t3\tUSD\t99.00', '3\t$ 99', '¥99 百搭T恤'])('%j states 99', (text) => {
+  expect([judge(text, { total: 99 })?.ok, judge(text, { total: 71 })?.ok]).toEqual([true, false]);
+});
+
 test('a range ends in an amount', () => {
   expect(values('$100-200, $1.50–2.25, $20-30% off, $50-2 left')).toEqual([100, 200, 1.5, 2.25, 20, 50]);
+});
+
+test.each(['$50-60k', '$50 to $60 thousand'])('both ends of %s have its scale', (text) => {
+  const verdicts = [50_000, 43_000].map((low) => judge(text, { total: { low, high: 60_000 } })?.ok);
+  expect(verdicts).toEqual([true, false]);
 });
 
 test.each([
@@ -98,6 +122,11 @@ test('figures are read from JSON inside a string', () => {
   const result = { content: [{ type: 'text', text: '{"total":1320.56,"id":117}' }] };
   expect(judge('$1,320.56', result)?.ok).toBe(true);
   expect(judge('$117', result)).toMatchObject({ ok: false, substituted: '$1,320.56' });
+});
+
+test('JSON inside strings is read eight layers deep', () => {
+  const wrap = (layers: number): unknown => (layers === 0 ? { total: 1 } : [JSON.stringify(wrap(layers - 1))]);
+  expect(embeddedIn(JsonNode.parse(JSON.stringify(wrap(10))))).toHaveLength(8);
 });
 
 test('a budget of 2k is $2,000', () => expect(judge('$2,000', {}, 'My budget is 2k')?.ok).toBe(true));
