@@ -19,7 +19,7 @@ const BETWEEN_TOKENS: readonly (readonly [RepairKind, RegExp])[] = [
 ];
 const DOUBTFUL_COMMENTS = [
   // Values left out.
-  /\.\.\.|…|\b(?:etc|and so on)\b/i,
+  /\.\.\.|…|\b(?:etc(?!\/)|and so on)\b/i,
   // The rest of a string with a quote in it: `"in "#fff" please"`.
   /["'][\s,}\]]*$/,
   // A value without its quotes: `[#W123, #W456]`, `[//cdn.example/a]`.

@@ -72,3 +72,7 @@ describe('readLenient', () => {
 it('readLenientValue stops where the literal ends', () => {
   expect(readLenientValue("f(a= ['x', None], b=2)", 4)).toMatchObject({ text: '["x", null]', end: 16 });
 });
+
+it('takes a comment that names a path for a comment', () => {
+  expect(readLenient('{"host":"a"/* from /etc/hosts */}')?.text).toBe('{"host":"a"}');
+});

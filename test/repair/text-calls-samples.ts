@@ -54,7 +54,7 @@ export const NATIVE: Record<string, Writer> = {
   'llama, tag closed late': (h, c) => `<function=ping ${json(h, c)}></function>`,
   'llama, built-in': (h, c) => `<|python_tag|>${python(h, c).replace('(', '.call(')}<|eom_id|>`,
   'function with a name': (h, c) =>
-    `<function name="ping"><parameter name="host">${h}</parameter><parameter name="count">${c}</parameter></function>`,
+    `<tool_call><function name="ping"><parameter name="host">${h}</parameter><parameter name="count">${c}</parameter></function></tool_call>`,
   granite: (h, c) => `<function_call> ${envelope(h, c)}`,
   'qwen3-coder': (h, c) => `<tool_call>\n${qwen(h, c)}\n</tool_call>`,
   'qwen3-coder, no wrapper': qwen,

@@ -210,9 +210,29 @@ it.each([
   'The marker is <tool_call>',
   'Wrap it in <tool_call> and </tool_call>',
   'Use the <function=name> form',
+  '```xml\n<function name="add">\n  <param name="a" type="int"/>\n</function>\n```',
+  'Like this:\n<function name="add"></function>',
+  '```js\n{ name: "ping", params: { id: 1 } }\n```',
+  'ping({host})',
   '<channel><title>News</title></channel>',
 ])('leaves %j alone', (text) => {
   expect(find(text)).toBeUndefined();
+});
+
+it.each([
+  ['<function name="ping"><parameter name="host">a</parameter></function>', 'a'],
+  [qwen('host', '<function name="add">'), '<function name="add">'],
+  [`${HERMES}<|observation|><|im_end|>`, 'a'],
+])('reads %j', (text, host) => {
+  expect(summary(text)).toEqual([`ping${JSON.stringify({ host })}`]);
+});
+
+it('takes a broken call with its bracketed closer for whole', () => {
+  expect(find(`[TOOL_CALL]${CALL.slice(0, -1)}[/TOOL_CALL]`)).toMatchObject({ truncated: false });
+});
+
+it.each(['x <function=ping{}x', 'x [TOOL_CALL]ping{}"'])('gets through 20,000 of %j', (piece) => {
+  expect(find(`${piece.repeat(20_000)}.`)).toBeUndefined();
 });
 
 const fieldCases = readFileSync(new URL('../fixtures/field-cases.jsonl', import.meta.url), 'utf8')

@@ -93,6 +93,8 @@ function skipIdle(reading: Reading, key: string): boolean {
 
 function readKey(reading: Reading): string | undefined {
   const quote = ['"', "'"].find((candidate) => reading.eat(candidate)) ?? '';
+  // `{ name: 'search', params: {} }` is JavaScript that the user asked for.
+  if (reading.code && quote === '') return undefined;
   const start = reading.look(KEY);
   if (!KEYS.some((key) => key.startsWith(start))) return undefined;
   const key = reading.take(KEY);

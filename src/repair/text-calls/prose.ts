@@ -1,7 +1,7 @@
 import type { Call } from '../../core/turn.ts';
 import { Cursor } from './cursor.ts';
 import { type Place, readStretch } from './stretch.ts';
-import { BRACKETED_OPENERS, STARTS, UNCLOSED_TAG } from './tags.ts';
+import { LITERAL_STARTS, STARTS } from './tags.ts';
 import type { TextCallTools } from './tools.ts';
 
 export interface TextCalls {
@@ -15,7 +15,6 @@ export interface TextCalls {
 const NOTABLE = /[\n`<[]/g;
 const THINK = ['think', 'thinking', '/think', '/thinking'];
 const NOTABLE_TAGS = [...STARTS, ...THINK];
-const LITERAL_STARTS = [...BRACKETED_OPENERS, UNCLOSED_TAG];
 const CODE_INDENT = 4;
 const MIXED = 'Calls were written as text, with prose between them.';
 

@@ -1,7 +1,7 @@
 import { isDoubtfulComment } from '../scanner.ts';
 import { readLenientValue } from '../syntax.ts';
 import { holdsOnlyComment, skipGap, takeGroup, takeValue } from './extent.ts';
-import { joinMembers, type Member, takesObject } from './members.ts';
+import { joinMembers, literalOf, type Member, takesObject } from './members.ts';
 import { type ReadArguments, type Reading, UNREADABLE } from './reading.ts';
 
 const KEYWORD = /[\p{L}\p{N}_$-]*/uy;
@@ -27,7 +27,7 @@ export function readPythonCall(reading: Reading): boolean {
 function takeObject(reading: Reading): ReadArguments | undefined {
   const spread = reading.eat('**');
   const object = reading.peek() === '{' ? takeGroup(reading) : undefined;
-  if (object === undefined) return undefined;
+  if (object === undefined || literalOf(object) === undefined) return undefined;
   // Without the stars, the object may be the value of one parameter.
   return (tool) =>
     !spread && takesObject(tool?.schema()) ? { arguments: '{}', defect: UNREADABLE } : { arguments: object };

@@ -43,9 +43,14 @@ export class Reading extends Cursor {
     return word !== '' && (this.inside || mayNameTool(word, this.tools)) ? this.take(NAME) : undefined;
   }
 
-  /** Notes that a call to `name` has begun, unless only an offered tool would count here and it is none. */
+  /** Outside of markers, only an offered tool counts. */
+  accepts(name: string): boolean {
+    return this.inside || toolNamed(name, this.tools) !== undefined;
+  }
+
+  /** Notes that a call to `name` has begun, if that name counts here. */
   begin(name: string): boolean {
-    if (!this.inside && toolNamed(name, this.tools) === undefined) return false;
+    if (!this.accepts(name)) return false;
     this.begun = localName(name, this.tools);
     return true;
   }

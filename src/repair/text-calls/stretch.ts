@@ -12,6 +12,7 @@ import {
   BRACKETED_OPENERS,
   CLOSERS,
   FILLERS,
+  LITERAL_STARTS,
   OPENERS,
   PAIRED_OPENERS,
   RESULT_OPENERS,
@@ -35,7 +36,7 @@ const NATIVE_FENCES = ['tool_code', 'tool_call', 'tool_calls'];
 const CODE_FENCES = ['python', 'py', 'javascript', 'js'];
 const FENCES = [...NATIVE_FENCES, ...CODE_FENCES, 'json', 'jsonc', 'json5', 'xml', ''];
 const LANGUAGE = /\w{0,16}/y;
-const BLANK_LINE_OR_TAG = /\n\s*?\n|</g;
+const BLANK_LINE_OR_MARKER = /\n\s*?\n|[<[]/g;
 /** Past this the model is looping. */
 const MAX_CALLS = 1024;
 const TOO_MANY = `More than ${MAX_CALLS} calls were written as text.`;
@@ -95,7 +96,8 @@ class Stretch {
       if (reading.calls.length > MAX_CALLS) break;
       const from = reading.at;
       if (reading.tag(RESULT_OPENERS)) {
-        if (reading.skipSpace() !== '') return this.#prose(from);
+        while (reading.skipSpace() !== '' && reading.tag(FILLERS));
+        if (reading.peek() !== '') return this.#prose(from);
         break;
       }
       if (this.#readMarker() || this.#readFence() || this.#readPunctuation() || this.#readCall()) continue;
@@ -209,11 +211,11 @@ class Stretch {
     const reading = this.#reading;
     const loose = reading.marked && !this.#expecting && reading.calls.length > 0 && reading.text[from] === '"';
     if (!loose && (!this.#paired || (reading.calls.length === 0 && this.#place === 'sentence'))) return false;
-    for (BLANK_LINE_OR_TAG.lastIndex = from; BLANK_LINE_OR_TAG.test(reading.text); ) {
-      reading.at = BLANK_LINE_OR_TAG.lastIndex - 1;
+    for (BLANK_LINE_OR_MARKER.lastIndex = from; BLANK_LINE_OR_MARKER.test(reading.text); ) {
+      reading.at = BLANK_LINE_OR_MARKER.lastIndex - 1;
       if (reading.peek() === '\n') return false;
       if (reading.peekTag(CLOSERS)) return this.#expecting ? reading.fail() : reading.spoilLast();
-      if (reading.peekTag(BOUNDARIES)) return false;
+      if (reading.peekTag(BOUNDARIES) || reading.eatAny(LITERAL_STARTS)) return false;
     }
     reading.skipToEnd();
     if (!loose || !/[}\]]$/.test(reading.text.trimEnd())) return false;
@@ -231,7 +233,8 @@ class Stretch {
   #cut(from: number): Calls {
     const reading = this.#reading;
     // A quote or a tag that is never closed also runs to the end, but then the call's own closer is there.
-    const truncated = new Cursor(reading.text, from).seekTag(CLOSERS) === undefined;
+    const bracketed = BRACKETED_CLOSERS.some((closer) => reading.text.includes(closer, from));
+    const truncated = !bracketed && new Cursor(reading.text, from).seekTag(CLOSERS) === undefined;
     reading.fail(truncated ? CUT : undefined);
     return { calls: reading.calls, truncated };
   }

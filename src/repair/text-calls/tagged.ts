@@ -2,7 +2,7 @@
 import { joinMembers, type Member } from './members.ts';
 import { readJsonArguments } from './named-json.ts';
 import type { Reading } from './reading.ts';
-import { BOUNDARIES, CLOSERS, NAMING } from './tags.ts';
+import { BOUNDARIES, CLOSERS, COMMON_NAMING, NAMING } from './tags.ts';
 
 interface Dialect {
   /** The tags that begin an argument. */
@@ -15,6 +15,7 @@ interface Dialect {
   readonly padded?: boolean;
 }
 
+const CALL_TAGS = [...NAMING, COMMON_NAMING];
 const CALL_TAG = /^(?:function=|function name=|invoke name=)(["']?)([^\s"']+)\1\s*$/;
 const PARAMETER_TAG = /^parameter(?:=| name=)(["']?)([^"']+)\1(?: string="(true|false)")?\s*$/;
 const GLM_KEY = /[^<\n]*/y;
@@ -44,9 +45,10 @@ const GLM: Dialect = {
 
 /** `<function=ping>` or `<invoke name="ping">`, then parameter tags or one object. */
 export function readFunctionTag(reading: Reading): boolean {
-  const tag = reading.tag(NAMING);
+  const tag = reading.tag(CALL_TAGS);
   const name = CALL_TAG.exec(tag ?? '')?.[2];
   if (tag === undefined || name === undefined) return false;
+  if (tag.startsWith(COMMON_NAMING) && !reading.accepts(name)) return false;
   reading.mark();
   const next = reading.skipSpace();
   if (!['<', '{', ''].includes(next) || !reading.begin(name)) return false;

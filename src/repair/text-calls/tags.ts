@@ -77,10 +77,15 @@ export const FILLERS: readonly string[] = [
 export const RESULT_OPENERS: readonly string[] = ['observation', 'tool_response', 'start_function_response'];
 
 /** Each names the tool that is called. */
-export const NAMING: readonly string[] = ['function=', 'function name=', 'invoke name='];
+export const NAMING: readonly string[] = ['function=', 'invoke name='];
+/** So does this one, but ordinary XML has it too. */
+export const COMMON_NAMING = 'function name=';
 
 /** The tags at which native markup can begin. */
-export const STARTS: readonly string[] = [...OPENERS, ...NAMING, 'start', 'channel'];
+export const STARTS: readonly string[] = [...OPENERS, ...NAMING, COMMON_NAMING, 'start', 'channel'];
+
+/** Where it can begin without a whole tag. */
+export const LITERAL_STARTS: readonly string[] = [...BRACKETED_OPENERS, UNCLOSED_TAG];
 
 export const BOUNDARIES: readonly string[] = [...STARTS, ...CLOSERS];
 
