@@ -28,7 +28,7 @@ export interface ResultEntry extends Message {
   readonly callId: string;
   /** The protocol's own failure flag, where it has one. */
   readonly isError: boolean;
-  /** A `skip` rule wrote it for the model, so what its tool declares about results does not apply. */
+  /** A `skip` rule wrote it for the model, so it need not have the form of its tool's results. */
   readonly fromRule?: true;
   /** Changes what the model is shown. `text` keeps what the client sent. */
   rewrite(text: string): void;

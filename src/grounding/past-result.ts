@@ -72,7 +72,9 @@ export class PastResult extends Source implements Origin {
   #judge(): JudgedResult {
     const { tool } = this;
     const { text, isError, fromRule } = this.entry;
-    if (!tool || fromRule) return { text, failed: isError || reportsFailure(text) === true, drifted: false };
+    if (!tool || fromRule) {
+      return { text, failed: isError || reportsFailure(text, tool?.answer?.failedWhen) === true, drifted: false };
+    }
     if (isError || !inspectsResults(tool)) return judgeResult(tool, text, isError, this.#schemas);
     const known = remembered.get(text);
     if (known?.tool === tool) return known.judged;

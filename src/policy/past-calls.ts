@@ -36,8 +36,8 @@ function describe(call: PastCall, { entry: answer, tool }: Partial<PastResult> =
       return result.value;
     },
     get failed() {
-      const failedWhen = answer?.fromRule ? undefined : tool?.answer?.failedWhen;
-      failed ??= !answer || answer.isError || (reportsFailure(answer.text, failedWhen) ?? UNDECIDED);
+      const undecided = answer?.fromRule ? false : UNDECIDED;
+      failed ??= !answer || answer.isError || (reportsFailure(answer.text, tool?.answer?.failedWhen) ?? undecided);
       return failed;
     },
   };

@@ -46,6 +46,12 @@ describe.each([false, true])("a skip's result, stream: %s", (stream) => {
     expect((await ask({ stream })).tool_calls).toHaveLength(1);
   });
 
+  it('is a failure if failedWhen says so', async () => {
+    const answer = { failedWhen: 'result.total > 10', onFailure: 'It failed.' };
+    const { ask } = await bank([quoting, { text: 'Done.' }], {}, {}, [{ ...quote, answer }]);
+    expect((await ask({ stream })).content).toBe('It failed.');
+  });
+
   it("need not look like the tool's own results", async () => {
     const answer = { amounts: ['/total'], failedWhen: "result.status != 'ok'", onFailure: 'It failed.' };
     const strict = { ...quote, answer, result: { type: 'object', required: ['status'] } };

@@ -175,10 +175,9 @@ describe('publishing', () => {
       ["args.tags == 'new'", '(array)'],
       ["history.exists(h, h.failed == 'false')", 'history[].failed (boolean)'],
       ["args.n > 1 && args.currency == 'usd'", 'Use "USD", or write dyn(args.currency)'],
-      ["args.maybe in ['USD', 'GBP']", 'Use one of ["USD","EUR"]'],
-      ['args.level != 4', 'never lets args.level be 4'],
+      ["args.maybe in ['USD', 'Eur']", 'Use "EUR"'],
       ["'Sale' in args.tags", 'Use "sale"'],
-      ["args.tags.exists(tag, tag == 'old')", 'never lets args.tags[] be "old"'],
+      ["args.tags.exists(tag, tag == 'sales')", 'never lets args.tags[] be "sales"'],
     ])('refuses %s', (when, message) => {
       expect(problems(when, typed)).toEqual([{ path: '/rules/0/when', message: expect.stringContaining(message) }]);
     });
@@ -189,6 +188,7 @@ describe('publishing', () => {
       "has(args.n) == false || ('n' in args) == true || args.n == caller.n",
       "args.level == -1 || args.level == 2.0 || args.level > 0 || args.currency < 'F'",
       "args.pair.exists(item, item == 'a') || args.prices.exists(name, name == 'tea') || 'tea' in args.prices",
+      "args.currency in ['USN', 'EUR'] || args.currency != '' || args.level != 4",
       "args.open.id == '1' || args.closed.name == 'a'",
       "dyn(args.currency) == 'GBP' || string(args.n) == '1' || double(args.text) > 1",
     ])('accepts %s', (when) => {

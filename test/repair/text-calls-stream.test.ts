@@ -66,7 +66,6 @@ it('never releases a part of a call, however the text is cut', () => {
       expect(released).toEqual(released.toSorted((a, b) => a - b));
       expect(released.at(-1) ?? 0).toBeLessThanOrEqual(found?.start ?? text.length);
       expect(found?.calls.length).not.toBe(0);
-      if (found?.truncated) expect(found.calls.at(-1)?.defect).toBeDefined();
     }),
     RUNS,
   );

@@ -13,12 +13,17 @@ const summary = (text: string) =>
 const qwen = (key: string, value: string, name = 'ping') =>
   `<function=${name}>\n<parameter=${key}>\n${value}\n</parameter>\n</function>`;
 
+const endsCut = (text: string) =>
+  find(text)
+    ?.calls.slice(-1)
+    .some(({ defect }) => defect?.includes('cut off'));
+
 describe.each(Object.entries(NATIVE))('%s', (_, write) => {
   const text = write('7', 2);
 
   it('is a call alone, after prose and twice over', () => {
-    expect(find(text)).toEqual({ calls: [PING], start: 0, truncated: false });
-    expect(find(`On it.\n${text}\n`)).toEqual({ calls: [PING], start: 7, truncated: false });
+    expect(find(text)).toEqual({ calls: [PING], start: 0 });
+    expect(find(`On it.\n${text}\n`)).toEqual({ calls: [PING], start: 7 });
     expect(find(`${text}\n${text}`)?.calls).toEqual([PING, PING]);
   });
 
@@ -42,7 +47,7 @@ describe.each(Object.entries(NATIVE))('%s', (_, write) => {
 
   it('is truncated when cut inside its arguments', () => {
     const found = find(text.slice(0, text.lastIndexOf('count')));
-    expect(found).toMatchObject({ truncated: true, calls: [{ name: 'ping', defect: expect.any(String) }] });
+    expect(found).toMatchObject({ calls: [{ name: 'ping', defect: expect.stringContaining('cut off') }] });
   });
 });
 
@@ -50,8 +55,8 @@ describe.each(Object.entries(BARE))('%s, with no marker', (_, write) => {
   const text = write('7', 2);
 
   it('is a call as the whole reply', () => {
-    expect(find(text)).toEqual({ calls: [PING], start: 0, truncated: false });
-    expect(find(`<think>Hm.</think>\n${text}`)).toEqual({ calls: [PING], start: 18, truncated: false });
+    expect(find(text)).toEqual({ calls: [PING], start: 0 });
+    expect(find(`<think>Hm.</think>\n${text}`)).toEqual({ calls: [PING], start: 18 });
   });
 
   it('is no call beside prose, or to an unknown tool', () => {
@@ -151,7 +156,7 @@ it.each([
   `${HERMES}\nAnd then:\n${HERMES}`,
 ])('marks as defective %s', (text) => {
   expect(summary(text)).toEqual(['defect']);
-  expect(find(text)?.truncated).toBe(false);
+  expect(endsCut(text)).toBe(false);
 });
 
 it('drops no key of the envelope that may be an argument', () => {
@@ -182,7 +187,7 @@ it('keeps a broken or cut call beside the good ones', () => {
   expect(summary(`<tool_call>{oops}</tool_call>${HERMES}`)).toEqual(['defect', 'ping{"host":"a"}']);
   for (const text of [`${HERMES}<tool_c`, `${HERMES}<tool_call>`, `[${CALL},`, `[${CALL}`, `${CALL}\n{"na`]) {
     expect(summary(text), text).toEqual(['ping{"host":"a"}', 'defect']);
-    expect(find(text)?.truncated).toBe(true);
+    expect(endsCut(text)).toBe(true);
   }
 });
 
@@ -228,7 +233,7 @@ it.each([
 });
 
 it('takes a broken call with its bracketed closer for whole', () => {
-  expect(find(`[TOOL_CALL]${CALL.slice(0, -1)}[/TOOL_CALL]`)).toMatchObject({ truncated: false });
+  expect(endsCut(`[TOOL_CALL]${CALL.slice(0, -1)}[/TOOL_CALL]`)).toBe(false);
 });
 
 it.each(['x <function=ping{}x', 'x [TOOL_CALL]ping{}"'])('gets through 20,000 of %j', (piece) => {

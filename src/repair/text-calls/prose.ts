@@ -8,8 +8,6 @@ export interface TextCalls {
   readonly calls: Call[];
   /** The text before this is prose. */
   readonly start: number;
-  /** The last call was cut off, and has a `defect`. */
-  readonly truncated: boolean;
 }
 
 const NOTABLE = /[\n`<[]/g;
@@ -142,7 +140,7 @@ export class ProseWalker {
     if (stretch.calls) {
       // Running these alone would drop the earlier ones without a word.
       const calls = stretch.calls.map((call) => (this.#passedCalls ? { defect: MIXED, ...call() } : call()));
-      this.found = { calls, start: at, truncated: stretch.truncated };
+      this.found = { calls, start: at };
       return undefined;
     }
     this.#opening = false;

@@ -45,7 +45,6 @@ const CUT = 'The call was written as text, and was cut off.';
 /** Calls that run to the end of the text. */
 interface Calls {
   readonly calls: readonly (() => Call)[];
-  readonly truncated: boolean;
 }
 
 /** Text that is no call, or that goes on after its calls. */
@@ -111,7 +110,7 @@ class Stretch {
       reading.calls.length = 0;
       reading.fail(TOO_MANY);
     } else if (this.#promisesCall(reading.at)) return this.#cut(reading.at);
-    return reading.calls.length > 0 ? { calls: reading.calls, truncated: false } : this.#prose(reading.at);
+    return reading.calls.length > 0 ? { calls: reading.calls } : this.#prose(reading.at);
   }
 
   #readMarker(): boolean {
@@ -236,7 +235,7 @@ class Stretch {
     const bracketed = BRACKETED_CLOSERS.some((closer) => reading.text.includes(closer, from));
     const truncated = !bracketed && new Cursor(reading.text, from).seekTag(CLOSERS) === undefined;
     reading.fail(truncated ? CUT : undefined);
-    return { calls: reading.calls, truncated };
+    return { calls: reading.calls };
   }
 
   #prose(from: number): Prose {

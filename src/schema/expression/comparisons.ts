@@ -1,8 +1,9 @@
+import { distance } from 'fastest-levenshtein';
 import type { JsonSchema } from '../../core/tool.ts';
 import { excerpt } from '../../core/values.ts';
+import { looseKey } from '../../json/loose-key.ts';
 import { SchemaGraph, type SchemaNode } from '../graph.ts';
 import { KINDS, type Kind, keyOf, kindOf, listedValues, readings, typeAllows } from '../graph-parts.ts';
-import { nearestName } from '../nearest-name.ts';
 import { type Comparison, type Operand, type Read, readText } from './reads.ts';
 
 /** Never less than an operand can be, so that what it rules out is proved. */
@@ -18,6 +19,7 @@ interface Possible {
 type Way = SchemaNode[];
 
 const MOST_WAYS = 1024;
+const LONGEST_CODE = 4;
 
 /** The first comparison whose outcome no valid data can change. It would switch a rule off, or on, without a sign. */
 export function futileComparison(
@@ -49,12 +51,17 @@ function typeClash(left: Possible, right: Possible): string | undefined {
   return `${first} is compared with ${second}, which it can never match. ${cure}`;
 }
 
+/** Only a slip of the pen counts, since a rule may well name values that this version's `enum` lacks. */
 function enumMiss({ text, unlisted, listed }: Possible, literal: unknown): string | undefined {
-  if (listed.length === 0 || unlisted.has(typeOf(kindOf(literal))) || listed.includes(literal)) return undefined;
-  const names = listed.filter((value) => typeof value === 'string');
-  const nearest = typeof literal === 'string' ? nearestName(literal, names) : undefined;
-  const cure = nearest ? `Use ${quote(nearest)}` : `Use one of ${quote([...new Set(listed)])}`;
-  return `The schema never lets ${text} be ${quote(literal)}. ${cure}, or write dyn(${text}) if that is meant.`;
+  if (typeof literal !== 'string' || unlisted.has('string') || listed.includes(literal)) return undefined;
+  // Short codes, such as USD and USN, are one letter apart by design.
+  const mostEdits = literal.length > LONGEST_CODE ? 1 : 0;
+  const meant = listed.find(
+    (name) => typeof name === 'string' && distance(looseKey(name), looseKey(literal)) <= mostEdits,
+  );
+  if (meant === undefined) return undefined;
+  const cure = `Use ${quote(meant)}, or write dyn(${text}) if that is meant.`;
+  return `The schema never lets ${text} be ${quote(literal)}. ${cure}`;
 }
 
 function ofLiteral(literal: unknown): Possible {
