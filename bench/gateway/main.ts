@@ -42,9 +42,10 @@ async function measure(options: Options): Promise<Results> {
   const run: Run = { ...options, peers, upstream: upstream.origin, profileFile, problems: results.problems };
 
   const workloads = allWorkloads(seed);
-  for (const workload of inOrder(workloads, only)) {
+  for (const workload of workloads.filter(({ name }) => only.includes(name))) {
     console.error(`Measuring ${workload.name}`);
-    results.workloads.push(await measureCpu(run, workload));
+    const baseline = workloads.find(({ name }) => name === workload.baseline);
+    results.workloads.push(await measureCpu(run, workload, baseline));
   }
   if (only.includes('latency')) {
     console.error('Measuring latency');
@@ -56,21 +57,11 @@ async function measure(options: Options): Promise<Results> {
   }
   await upstream.stop();
 
-  results.workloads = workloads.flatMap(({ name }) => results.workloads.filter((result) => result.name === name));
   for (const result of results.workloads) {
-    const file = result.costs.callgate && only.includes(result.name) && profileFile?.(result);
+    const file = result.costs.callgate && profileFile?.(result);
     if (file) console.log(`\n### ${file}\n\n${topFunctions(file)}`);
   }
   return results;
-}
-
-/** The chosen workloads, each soon after its baseline, which is measured even if it was not chosen. */
-function inOrder(workloads: Workload[], only: string[]): Workload[] {
-  return workloads.flatMap((head) => {
-    const variants = workloads.filter(({ name, baseline }) => baseline === head.name && only.includes(name));
-    const wanted = variants.length > 0 || (!head.baseline && only.includes(head.name));
-    return wanted ? [head, ...variants] : [];
-  });
 }
 
 async function installPeers(wanted: PeerName[], results: Results): Promise<PeerName[]> {
@@ -87,7 +78,7 @@ async function installPeers(wanted: PeerName[], results: Results): Promise<PeerN
 function settingOf({ rounds, seconds, warmUp }: Options): Results['setting'] {
   return {
     Command: `\`${['npm run bench --', ...process.argv.slice(2)].join(' ')}\``,
-    Rounds: `Median of ${rounds} of ${seconds} s, after ${warmUp} s of warm-up`,
+    Rounds: `${rounds} of ${seconds} s each, taken in turns, after ${warmUp} s of warm-up`,
     Machine: `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`,
     Callgate: VERSION,
   };

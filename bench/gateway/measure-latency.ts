@@ -1,8 +1,8 @@
-import type { Contestant } from './contestants.ts';
+import { type Contestant, type Entrant, enter } from './contestants.ts';
 import { Load } from './load.ts';
 import { peakMegabytes } from './machine.ts';
 import { type LatencyResult, quantile } from './results.ts';
-import { measureEach, type Run } from './run.ts';
+import { attempt, contestantsFor, type Run } from './run.ts';
 import type { Workload } from './workloads/workload.ts';
 
 /** Requests a second, each well under what that gateway can serve on one core. */
@@ -18,16 +18,25 @@ export async function measureLatency(run: Run, workload: Workload): Promise<Late
     outcome: undefined,
   });
   await straight.saturate(1);
-  const results = await measureEach({ ...run, profileFile: undefined }, workload, async ({ contestant, load, pid }) => {
-    const perSecond = RATES[contestant];
-    // The rest of the warm-up, at the rate that is measured.
-    await load.atRate(run.warmUp, perSecond);
-    const through = percentiles(await load.atRate(SECONDS, perSecond));
-    const direct = percentiles(await straight.atRate(SECONDS, perSecond));
-    return { contestant, perSecond, through, direct, peakMegabytes: peakMegabytes(pid) };
-  });
+  const results: LatencyResult[] = [];
+  for (const contestant of contestantsFor(run, workload)) {
+    await attempt(run, contestant, 'latency', async () => {
+      const entrant = await enter(contestant, workload, run.upstream);
+      results.push(await latencyOf(entrant, straight, run.warmUp).finally(entrant.stop));
+    });
+  }
   await straight.close();
-  return [...results.values()];
+  return results;
+}
+
+async function latencyOf({ contestant, load, pid }: Entrant, straight: Load, warmUp: number): Promise<LatencyResult> {
+  const perSecond = RATES[contestant];
+  await load.saturate(warmUp);
+  // The rest of the warm-up, at the rate that is measured.
+  await load.atRate(warmUp, perSecond);
+  const through = percentiles(await load.atRate(SECONDS, perSecond));
+  const direct = percentiles(await straight.atRate(SECONDS, perSecond));
+  return { contestant, perSecond, through, direct, peakMegabytes: peakMegabytes(pid) };
 }
 
 function percentiles(latencies: number[]): LatencyResult['through'] {

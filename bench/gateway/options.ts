@@ -32,7 +32,7 @@ export function readOptions(): Options {
     )
     .option('--peers <names>', `${everyPeer.join(', ')} or none (default: portkey,pipe)`, pick([...everyPeer, 'none']))
     .option('--seconds <seconds>', 'the length of a round', positiveInteger, 1)
-    .option('--rounds <count>', 'the rounds that the median is taken of', positiveInteger, 3)
+    .option('--rounds <count>', 'the rounds that are measured', positiveInteger, 3)
     .option('--warm-up <seconds>', 'the load that each process gets first', positiveInteger, 8)
     .option('--seed <number>', "varies the requests' text", positiveInteger, 1)
     .option('--profile', 'profile Callgate during the rounds, which slows it, and print its costliest functions')

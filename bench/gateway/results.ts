@@ -1,7 +1,7 @@
 import type { Contestant } from './contestants.ts';
 
 export interface Cost {
-  /** The median of `rounds`. */
+  /** Over all the rounds. */
   cpuMicros: number;
   rounds: number[];
   requests: number;
@@ -12,6 +12,8 @@ export interface WorkloadResult {
   name: string;
   about: string;
   baseline?: string;
+  /** Callgate's CPU per request on the baseline, measured beside this workload. */
+  baselineMicros?: number;
   atMost?: number;
   costs: Partial<Record<Contestant, Cost>>;
 }

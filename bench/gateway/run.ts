@@ -1,5 +1,5 @@
 import { messageOf } from '../../src/core/errors.ts';
-import { type Contestant, type Entrant, enter } from './contestants.ts';
+import type { Contestant } from './contestants.ts';
 import type { Results } from './results.ts';
 import type { PeerName, Workload } from './workloads/workload.ts';
 
@@ -32,27 +32,7 @@ export async function attempt<Value>(
   }
 }
 
-/**
- * Starts, warms up, measures and stops Callgate, then each of the workload's peers. They do not take turns, since a
- * process that has waited a minute is cold again. One that answers wrongly is left out.
- */
-export async function measureEach<Value>(
-  run: Run,
-  workload: Workload,
-  measure: (entrant: Entrant) => Promise<Value>,
-): Promise<Map<Contestant, Value>> {
-  const values = new Map<Contestant, Value>();
-  const peers = run.peers.filter((peer) => workload.peers?.includes(peer));
-  for (const contestant of ['callgate', ...peers] as const) {
-    await attempt(run, contestant, workload.name, async () => {
-      const entrant = await enter(contestant, workload, run.upstream, run.profileFile?.(workload));
-      try {
-        await entrant.load.saturate(run.warmUp, workload.connections);
-        values.set(contestant, await measure(entrant));
-      } finally {
-        await entrant.stop();
-      }
-    });
-  }
-  return values;
+/** Callgate, and the peers that can do this workload's job. */
+export function contestantsFor({ peers }: Run, workload: Workload): Contestant[] {
+  return ['callgate', ...peers.filter((peer) => workload.peers?.includes(peer))];
 }

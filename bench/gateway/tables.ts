@@ -14,8 +14,8 @@ export function tables({ setting, workloads, latency, startUp, problems }: Resul
     'Peak MB': figure(peakMegabytes),
   }));
   const sections: [string, Record<string, string>[]][] = [
-    ['CPU per request, in µs', core.map((workload) => cpuRow(workload, core, workloads))],
-    ['Other workloads: CPU per request, in µs', others.map((workload) => cpuRow(workload, others, workloads))],
+    ['CPU per request, in µs', core.map((workload) => cpuRow(workload, core))],
+    ['Other workloads: CPU per request, in µs', others.map((workload) => cpuRow(workload, others))],
     ['Peak memory, in MB', core.map((workload) => memoryRow(workload, core))],
     ['Added latency', delays],
     ['Start-up', startUp.map(({ command, milliseconds }) => ({ Command: command, ms: figure(milliseconds) }))],
@@ -31,10 +31,10 @@ export function tables({ setting, workloads, latency, startUp, problems }: Resul
     .join('\n');
 }
 
-function cpuRow(workload: WorkloadResult, beside: WorkloadResult[], all: WorkloadResult[]): Record<string, string> {
-  const { name, about, baseline, atMost, costs } = workload;
+function cpuRow(workload: WorkloadResult, beside: WorkloadResult[]): Record<string, string> {
+  const { name, about, baseline, baselineMicros, atMost, costs } = workload;
   const own = costs.callgate?.cpuMicros;
-  const overBaseline = ratio(own, all.find((other) => other.name === baseline)?.costs.callgate?.cpuMicros);
+  const overBaseline = ratio(own, baselineMicros);
   const missed = overBaseline && atMost && overBaseline > atMost;
   return {
     Workload: name,

@@ -22,8 +22,8 @@ const server = createServer((request, response) => {
     else response.writeHead(404).end();
   });
 });
-// An idle connection that the server closes can race with the next request.
-server.keepAliveTimeout = 0;
+// An idle connection that the server closes can race with the next request, and a client keeps one for as long as it is told.
+server.keepAliveTimeout = 600_000;
 server.listen(port, '127.0.0.1');
 
 async function send(response: ServerResponse, answer: Answer, paced = false): Promise<void> {
