@@ -54,8 +54,9 @@ export class PastResult extends Source implements Origin {
   get figures(): readonly Figure[] {
     const { tool } = this;
     if (!tool?.answer?.amounts || this.judged.failed) return [];
+    if (this.#figures) return this.#figures;
     const documents = this.documents.length > 0 ? this.documents : [JsonNode.parse(JSON.stringify(this.shown))];
-    this.#figures ??= documents.flatMap((root) => declaredFigures(root, tool));
+    this.#figures = documents.flatMap((root) => declaredFigures(root, tool));
     return this.#figures;
   }
 

@@ -59,8 +59,9 @@ export function select(root: JsonNode, pointer: string, fold: Fold = (key) => ke
 function step(parent: Selected, key: string, fold: Fold, found: Selected[]): void {
   const isList = parent.node.kind === 'array';
   const wanted = isList && /^\d+$/.test(key) ? Number(key) : undefined;
+  const name = fold(key);
   for (const child of childrenOf(parent)) {
-    const named = child.node.key !== undefined && fold(child.node.key) === fold(key);
+    const named = child.node.key !== undefined && fold(child.node.key) === name;
     if (key === '*' || named || child.index === wanted) found.push(child);
     else if (isList && wanted === undefined && child.node.kind === 'object') step(child, key, fold, found);
   }
